@@ -1,0 +1,1 @@
+"""Tic-tac-toe for Discord and the terminal."""

@@ -1,0 +1,1 @@
+"""The computer player, as plain functions. Randomness is passed in."""

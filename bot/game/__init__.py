@@ -1,0 +1,8 @@
+"""The rules, as plain functions over the list of moves played so far."""
+
+from bot.game import classic
+from bot.game.rules import Rules
+
+VARIANTS: dict[str, Rules] = {
+    "classic": classic,
+}

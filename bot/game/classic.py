@@ -1,0 +1,42 @@
+"""Classic tic-tac-toe: three in a row wins, and a full board without one is a draw."""
+
+from collections.abc import Hashable
+
+from bot.game.rules import Board, Moves, Side, Square, other, side_to_move
+
+SIZE = 3
+SQUARES = range(SIZE * SIZE)
+
+_ROWS = ((0, 1, 2), (3, 4, 5), (6, 7, 8))
+_COLUMNS = ((0, 3, 6), (1, 4, 7), (2, 5, 8))
+_DIAGONALS = ((0, 4, 8), (2, 4, 6))
+LINES = _ROWS + _COLUMNS + _DIAGONALS
+
+
+def board(moves: Moves) -> Board:
+    """Return who holds each square."""
+    holders = {square: turn % 2 for turn, square in enumerate(moves)}
+    return tuple(map(holders.get, SQUARES))
+
+
+def legal_moves(moves: Moves) -> tuple[Square, ...]:
+    """Return the free squares, or none once the game is over."""
+    if line(moves):
+        return ()
+    return tuple(square for square in SQUARES if square not in moves)
+
+
+def line(moves: Moves) -> tuple[Square, ...]:
+    """Return the squares of the completed line, or of both if one move completed two."""
+    held = set(moves[::-2])  # Only the side that moved last can have a line.
+    return tuple(sorted(set().union(*filter(held.issuperset, LINES))))
+
+
+def winner(moves: Moves) -> Side | None:
+    """Return the side with three in a row, if there is one."""
+    return other(side_to_move(moves)) if line(moves) else None
+
+
+def position(moves: Moves) -> Hashable:
+    """Return the board, since the order in which it filled makes no difference."""
+    return board(moves)

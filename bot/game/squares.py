@@ -1,0 +1,55 @@
+"""Square names: A1 is the top left, letters are columns and numbers are rows."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from bot.game.rules import Square
+
+COLUMNS = "ABCDEFGHI"
+LONGEST_ENTRY = 20
+
+# What Cyrillic and Greek keyboards give for A, B and C: the lookalike, or the letter on that key.
+_OTHER_ALPHABETS = str.maketrans("аαф" + "вβби" + "сψ", "aaa" + "bbbb" + "cc")
+# Keycap emoji and direction marks wrap a character in these invisible categories.
+_INVISIBLE = {"Cf", "Me", "Mn"}
+_WRAPPING = " \t\r\n\"'`“”‘’()[].,!。"  # noqa: RUF001
+_GAP = r"[\s,.:;/_-]*"
+_NAME = re.compile(rf"([a-z]){_GAP}(\d)|(\d){_GAP}([a-z])")
+
+
+def square_name(square: Square, size: int = 3) -> str:
+    """Return a name such as B2."""
+    row, column = divmod(square, size)
+    return f"{COLUMNS[column]}{row + 1}"
+
+
+def parse_square(text: str, size: int = 3) -> Square | None:
+    """Read a square as people type one (B2, b 2, 2b, or 5 on a 3x3 board), else return None."""
+    if len(text) > LONGEST_ENTRY:
+        return None
+    entry = plain(text)
+    if size == 3 and len(entry) == 1 and entry.isdecimal() and int(entry) > 0:
+        return int(entry) - 1
+    if match := _NAME.fullmatch(entry):
+        column = ord(match[1] or match[4]) - ord("a")
+        row = int(match[2] or match[3]) - 1
+        if column < size and 0 <= row < size:
+            return row * size + column
+    return None
+
+
+def suggest_squares(text: str, squares: Iterable[Square], size: int = 3) -> list[str]:
+    """Return the names of those squares that a half-typed entry could mean, likeliest first."""
+    meant = parse_square(text, size)
+    names = {square: square_name(square, size) for square in squares}
+    begun = plain(text).upper()
+    fitting = [square for square, name in names.items() if square == meant or begun in name]
+    return [names[square] for square in sorted(fitting, key=lambda square: square != meant)]
+
+
+def plain(text: str) -> str:
+    """Undo what keyboards add to an entry: case, width, alphabet, quotes and stray spaces."""
+    folded = unicodedata.normalize("NFKC", text).casefold().translate(_OTHER_ALPHABETS)
+    visible = "".join(char for char in folded if unicodedata.category(char) not in _INVISIBLE)
+    return visible.strip(_WRAPPING)

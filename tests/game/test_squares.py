@@ -1,0 +1,47 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.game.squares import parse_square, square_name, suggest_squares
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        *("B2", "b2", "2b", "b 2", "5", " B2 ", "b,2", "b-2", "(B, 2)", "B2.", "`b2`", "“B2”"),
+        *("Ｂ２", "５", "b\u00a02", "\u200eB2", "В2", "б2", "и2", "β2", "٥", "b२", "5️⃣"),
+    ],
+)
+def test_the_centre_may_be_typed_in_many_ways(entry):
+    assert parse_square(entry) == 4
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["", " ", "0", "10", "-1", "1.5", "2 2", "D1", "A4", "A0", "BB", "B2 C3", "½", "5" * 9999],
+)
+def test_anything_else_is_no_square(entry):
+    assert parse_square(entry) is None
+
+
+def test_letters_are_columns_and_numbers_are_rows():
+    assert [square_name(square) for square in (0, 2, 6)] == ["A1", "C1", "A3"]
+
+
+@pytest.mark.parametrize("size", [3, 9])
+def test_every_name_reads_back(size):
+    squares = list(range(size * size))
+    assert [parse_square(square_name(square, size), size) for square in squares] == squares
+
+
+@given(st.text(max_size=4))
+def test_no_text_gives_a_square_off_the_board(entry):
+    assert parse_square(entry) in {None, *range(9)}
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [("b", "B1 B2 B3"), ("2b", "B2"), ("5", "B2"), ("3", "C1 A3 B3 C3"), ("z", "")],
+)
+def test_suggestions_fit_what_was_typed(typed, names):
+    assert suggest_squares(typed, range(9)) == names.split()
