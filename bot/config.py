@@ -1,0 +1,108 @@
+"""Settings, from the environment and then from `.env`."""
+
+import codecs
+import io
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dotenv.parser import parse_stream
+
+LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+TOKEN_ADVICE = (
+    "Copy it from the Bot page at https://discord.com/developers/applications (Reset Token) "
+    "into .env as DISCORD_TOKEN=..."
+)
+
+_LARGEST_ENV_FILE = 100_000
+_QUOTES_AND_SPACES = " \t\r\n\u00a0\u200b\"'“”‘’"  # noqa: RUF001
+
+
+class SetupError(Exception):
+    """The bot cannot run as it is set up. The message is one line: the cause, then the fix."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What `.env.example` describes."""
+
+    token: str = field(default="", repr=False)
+    database_url: str = field(default="sqlite:///ttt.db", repr=False)
+    log_level: str = "INFO"
+    dev_guild_id: int | None = None
+
+
+def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
+    """Read and check the settings. An empty value counts as unset."""
+    values = {
+        name: cleaned
+        for source in (_read_env_file(env_file), environment)
+        for name, value in source.items()
+        if (cleaned := value.strip(_QUOTES_AND_SPACES))
+    }
+    return Settings(
+        token=_token(values.get("DISCORD_TOKEN", "")),
+        database_url=values.get("DATABASE_URL", Settings.database_url),
+        log_level=_log_level(values.get("LOG_LEVEL", Settings.log_level)),
+        dev_guild_id=_number(
+            values,
+            "DEV_GUILD_ID",
+            range(1, 2**63),
+            "a server's id (right-click the server, Copy Server ID)",
+        ),
+    )
+
+
+# No message here repeats a value: a token pasted on the wrong line would end up in the log.
+
+
+def _token(value: str) -> str:
+    token = re.sub(r"(?i)^bot\s+", "", value).strip(_QUOTES_AND_SPACES)
+    if not re.fullmatch(r"[\w.=+/-]*", token, re.ASCII):
+        raise SetupError(f"DISCORD_TOKEN has characters that no bot token has. {TOKEN_ADVICE}")
+    return token
+
+
+def _log_level(value: str) -> str:
+    if value.upper() not in LOG_LEVELS:
+        raise SetupError(f"LOG_LEVEL is not a log level. Use one of {', '.join(LOG_LEVELS)}.")
+    return value.upper()
+
+
+def _number(values: Mapping[str, str], name: str, allowed: range, meaning: str) -> int | None:
+    if name not in values:
+        return None
+    if not re.fullmatch(r"\d{1,19}", values[name]) or int(values[name]) not in allowed:
+        raise SetupError(f"{name} is not valid. Set it to {meaning}, or leave it empty.")
+    return int(values[name])
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    if not path.exists() or path.is_dir():  # Some people call their virtual environment .env.
+        return {}
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_ENV_FILE + 1)
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
+    if len(data) > _LARGEST_ENV_FILE:
+        raise SetupError(f"{path} is larger than 100 kB. Start again from .env.example.")
+
+    values = {}
+    for binding in parse_stream(io.StringIO(_decode(data), newline=None)):
+        if binding.error or (binding.key and binding.value is None):
+            text = binding.original.string
+            line = binding.original.line + text[: -len(text.lstrip())].count("\n")
+            raise SetupError(f"Cannot read line {line} of {path}. Write it as NAME=value.")
+        if binding.key and binding.value:
+            values[binding.key.upper()] = binding.value
+    return values
+
+
+def _decode(data: bytes) -> str:
+    """Decode whatever Notepad or PowerShell saved."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    # UTF-16 without a mark, or appended to a UTF-8 file by PowerShell's >>, is ASCII and zeros.
+    return data.replace(b"\0", b"").decode("utf-8-sig", "replace")

@@ -1,0 +1,39 @@
+"""Logging: one line per event on standard error, and never a secret."""
+
+import logging
+import re
+from urllib.parse import unquote
+
+from bot.config import Settings
+
+_INTERACTION_TOKEN = re.compile(r"(?<=/)((?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
+_URL_PASSWORD = re.compile(r"://[^:/]*:(.+)@|[?&]password=([^&]+)")
+# discord.py's start-up warnings about features that this bot does without.
+_NOISE = ("voice will NOT be supported", "Guilds intent seems to be disabled")
+
+
+class _SecretFreeFormatter(logging.Formatter):
+    """Blanks secrets out of the finished line, so tracebacks and other libraries are covered."""
+
+    def __init__(self, secrets: list[str]) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
+        self._secrets = secrets
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = super().format(record)
+        for secret in self._secrets:
+            line = line.replace(secret, "***")
+        return _INTERACTION_TOKEN.sub(r"\1***", line)
+
+
+def start_logging(settings: Settings) -> None:
+    """Send the log to standard error."""
+    passwords = ["".join(found) for found in _URL_PASSWORD.findall(settings.database_url)]
+    secrets = [settings.token, *passwords, *map(unquote, passwords)]
+    handler = logging.StreamHandler()
+    handler.setFormatter(_SecretFreeFormatter([secret for secret in secrets if secret]))
+    handler.addFilter(lambda record: not any(noise in str(record.msg) for noise in _NOISE))
+    # Libraries stay at WARNING: at DEBUG, discord.py prints whole payloads, tokens included.
+    level = logging.getLevelNamesMapping()[settings.log_level]
+    logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)
+    logging.getLogger("bot").setLevel(level)

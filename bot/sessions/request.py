@@ -1,0 +1,79 @@
+"""What goes into an action, and what comes out."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Literal, NamedTuple
+
+from bot.computer.levels import DEFAULT_LEVEL, Level
+from bot.storage import Connection
+from bot.storage.games import COMPUTER, First, Game
+
+
+class Request(NamedTuple):
+    """Who is acting, where and when."""
+
+    id: int  # The interaction's.
+    user_id: int
+    channel_id: int
+    guild_id: int | None
+    can_post: bool
+    now: int
+    racing: bool = False  # The user's previous action in this channel was not yet saved.
+
+    def random(self, purpose: str) -> Random:
+        """Return dice that fall the same way for every worker that gets this interaction."""
+        return Random(f"{purpose} {self.id}")
+
+
+class Setup(NamedTuple):
+    """The game that somebody asks for."""
+
+    variant: str = "classic"
+    level: Level = DEFAULT_LEVEL
+    first: First = "random"
+    opponent_id: int = COMPUTER
+
+
+class Outcome(NamedTuple):
+    """What to show after an action."""
+
+    game: Game
+    anew: bool = False  # In a new message, even if a button was pressed.
+    others: tuple[Game, ...] = ()  # Games that changed as well, whose boards need redrawing.
+
+
+Reason = Literal[
+    "busy",
+    "busy with yours",
+    "game gone",
+    "no game",
+    "not a square",
+    "not your game",
+    "raced",
+    "square taken",
+]
+
+
+class Refusal(NamedTuple):
+    """Why nothing was done, with what it takes to explain that."""
+
+    reason: Reason
+    game: Game | None = None
+    setup: Setup | None = None
+
+
+class Refused(Exception):
+    """Ends an action early. It is an answer and no failure, so the transaction stands."""
+
+    def __init__(
+        self, reason: Reason, game: Game | None = None, setup: Setup | None = None
+    ) -> None:
+        self.refusal = Refusal(reason, game, setup)
+
+
+def attempt(action: Callable[[Connection], Outcome], db: Connection) -> Outcome | Refusal:
+    """Run an action, and return its refusal as a value."""
+    try:
+        return action(db)
+    except Refused as refused:
+        return refused.refusal

@@ -1,0 +1,1 @@
+"""Alembic migrations, run at every start. A released one is never edited."""

@@ -1,0 +1,70 @@
+"""The tables as they are today. Changing one takes a migration; a test compares the two."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    text,
+)
+
+from bot.game.rules import Moves
+
+
+class MoveList(TypeDecorator[Moves]):
+    """Moves stored as square numbers with spaces between: `4 0 8`."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Moves | None, dialect: Dialect) -> str:
+        """Turn moves into text."""
+        return " ".join(map(str, value or ()))
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Moves:
+        """Turn text into moves."""
+        return tuple(map(int, (value or "").split()))
+
+
+# Only under the name INTEGER does SQLite use a key as the row's address, which saves an index.
+Key = BigInteger().with_variant(Integer, "sqlite")
+
+metadata = MetaData()
+
+
+def _partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
+    rows = text(where)
+    return Index(name, *columns, unique=unique, sqlite_where=rows, postgresql_where=rows)
+
+
+# `Game` says what each column means.
+games = Table(
+    "games",
+    metadata,
+    Column("id", Key, primary_key=True, autoincrement=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("guild_id", BigInteger),
+    Column("can_post", Boolean, nullable=False),
+    Column("variant", Text, nullable=False),
+    Column("level", Text, nullable=False),
+    Column("first", Text, nullable=False),
+    Column("host_id", BigInteger, nullable=False),
+    Column("guest_id", BigInteger, nullable=False),
+    Column("host_side", Integer, nullable=False),
+    Column("interaction_id", BigInteger, nullable=False),
+    Column("updated_at", BigInteger, nullable=False),
+    Column("slot", Integer),
+    Column("moves", MoveList, nullable=False),
+    Column("ending", Text),
+    Column("winner", Integer),
+    Column("message_id", BigInteger, nullable=False),
+    Column("version", Integer, nullable=False),
+    _partial_index("games_live", "channel_id", "slot", where="ending IS NULL", unique=True),
+    _partial_index("games_ended_by", "interaction_id", where="ending IS NOT NULL"),
+)
