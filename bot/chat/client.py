@@ -1,0 +1,106 @@
+"""The discord.py client."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.chat import notices
+from bot.chat.boards import Boards
+from bot.chat.commands import TicTacToe
+from bot.chat.presses import press
+from bot.chat.registration import install_types, register_commands
+from bot.chat.responder import Responder, report, tell
+from bot.config import Settings
+from bot.storage.database import Database
+
+log = logging.getLogger(__name__)
+
+
+def wall_clock() -> float:
+    """Return Unix seconds, from discord.py's clock, which a simulated Discord can wind on."""
+    return discord.utils.utcnow().timestamp()
+
+
+class _Tree(app_commands.CommandTree["Bot"]):
+    async def interaction_check(self, interaction: discord.Interaction["Bot"], /) -> bool:
+        self.client.track_answer()
+        return True
+
+    async def on_error(
+        self, interaction: discord.Interaction["Bot"], error: app_commands.AppCommandError, /
+    ) -> None:
+        outdated = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch)
+        try:
+            if isinstance(error, outdated) and interaction.type.name != "autocomplete":
+                await tell(interaction, notices.UNKNOWN)
+            else:
+                await report(interaction, error.__cause__ or error)
+        except Exception as second:
+            await report(interaction, second)
+
+
+class Bot(commands.AutoShardedBot):
+    """Needs no intent and caches nothing: every interaction brings what it takes to answer it."""
+
+    def __init__(
+        self, settings: Settings, database: Database, clock: Callable[[], float] = wall_clock
+    ) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            tree_cls=_Tree,
+            intents=discord.Intents.none(),
+            max_messages=None,
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            max_ratelimit_timeout=30,
+            allowed_mentions=discord.AllowedMentions.none(),
+        )
+        self._settings = settings
+        self._responder = Responder(database, Boards(self, database, clock), clock)
+        self._under_way: set[asyncio.Task[Any]] = set()
+        self._registration: asyncio.Task[None] | None = None
+
+    async def setup_hook(self) -> None:
+        """Add the commands, and register them without holding up the connection."""
+        assert self.application is not None
+        if not self._settings.dev_guild_id:  # A server's own commands take neither field.
+            installs = self.tree.allowed_installs = install_types(self.application)
+            self.tree.allowed_contexts = app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=installs.user
+            )
+        await self.add_cog(TicTacToe(self._responder))
+        self._registration = asyncio.create_task(
+            register_commands(self.tree, self._settings.dev_guild_id)
+        )
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """Log that interactions are arriving."""
+        log.info("shard %d is connected as %s", shard_id, self.user)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """Answer a button. Commands go through the tree."""
+        if interaction.type is discord.InteractionType.component and interaction.message:
+            self.track_answer()
+            try:
+                await press(self._responder, interaction, interaction.message.id)
+            except Exception as error:
+                await report(interaction, error)
+
+    def track_answer(self) -> None:
+        """Make `finish` wait for the current task."""
+        if task := asyncio.current_task():
+            self._under_way.add(task)
+            task.add_done_callback(self._under_way.discard)
+
+    async def finish(self, patience: float) -> None:
+        """Take no more interactions, and give the answers under way some seconds to go out."""
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+        if self._registration:
+            self._registration.cancel()
+        if self._under_way:
+            await asyncio.wait(self._under_way, timeout=patience)

@@ -1,0 +1,74 @@
+"""The `/ttt` slash commands."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.chat import notices
+from bot.chat.responder import Responder, report, tell
+from bot.computer.levels import DEFAULT_LEVEL, Level
+from bot.game.squares import LONGEST_ENTRY, suggest_squares
+from bot.sessions import playing, starting
+from bot.sessions.request import Setup
+from bot.storage.games import First
+
+_MOST_SUGGESTIONS = 25
+
+
+class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic-tac-toe"):
+    """Each command reads its options and names one action."""
+
+    def __init__(self, responder: Responder) -> None:
+        self._responder = responder
+
+    @app_commands.command()
+    @app_commands.describe(
+        level="How well the computer plays (default: medium)",
+        first="Who moves first (default: random)",
+    )
+    async def start(
+        self,
+        interaction: discord.Interaction,
+        level: Level = DEFAULT_LEVEL,
+        first: First = "random",
+    ) -> None:
+        """Start a game."""
+        await self._responder.act(interaction, starting.start, Setup(level=level, first=first))
+
+    @app_commands.command()
+    @app_commands.describe(square="A column and a row, such as B2")
+    async def move(
+        self, interaction: discord.Interaction, square: app_commands.Range[str, 1, LONGEST_ENTRY]
+    ) -> None:
+        """Play a square."""
+        await self._responder.act(interaction, playing.type_move, square)
+
+    @move.autocomplete("square")
+    async def suggest(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        """Offer the legal squares that fit what has been typed."""
+        try:
+            game = await self._responder.read(interaction, playing.playable_game)
+        except Exception as error:  # discord.py passes autocomplete's errors to no handler.
+            await report(interaction, error)
+            return []
+        if game is None:
+            return []
+        names = suggest_squares(typed, game.rules.legal_moves(game.moves), game.rules.SIZE)
+        return [app_commands.Choice(name=name, value=name) for name in names[:_MOST_SUGGESTIONS]]
+
+    @app_commands.command()
+    async def board(self, interaction: discord.Interaction) -> None:
+        """Bring the board to the bottom of the channel."""
+        await self._responder.act(interaction, playing.show_board)
+
+    @app_commands.command()
+    async def resign(self, interaction: discord.Interaction) -> None:
+        """Give up your game."""
+        await self._responder.act(interaction, playing.resign)
+
+    @app_commands.command()
+    async def help(self, interaction: discord.Interaction) -> None:
+        """Learn how to play."""
+        await tell(interaction, notices.HELP)

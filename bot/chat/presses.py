@@ -1,0 +1,37 @@
+"""Routes every button by its id, so buttons work on any worker and after any restart."""
+
+from typing import cast
+
+import discord
+
+from bot.chat import notices
+from bot.chat.responder import Responder, tell
+from bot.computer.levels import Level
+from bot.sessions import playing, starting
+from bot.sessions.request import Setup
+from bot.storage.games import COMPUTER, First
+
+
+async def press(responder: Responder, interaction: discord.Interaction, message_id: int) -> None:
+    """Act on a button. A pattern here may never be removed: old messages still carry it."""
+    act = responder.act
+    match str(dict(interaction.data or {})["custom_id"]).split(":"):
+        case ["ttt", "move", game, seen, square]:
+            await act(interaction, playing.tap, int(game), int(seen), int(square), message_id)
+        case ["ttt", "board", game]:
+            await act(interaction, playing.show_board, int(game))
+        case ["ttt", "resign", game]:
+            await act(interaction, playing.resign, int(game))
+        case ["ttt", "start", variant, level, first]:
+            await act(interaction, starting.start, _setup(variant, level, first, COMPUTER))
+        case ["ttt", "afresh", game, variant, level, first, opponent]:
+            setup = _setup(variant, level, first, int(opponent))
+            await act(interaction, starting.start, setup, resigning=int(game))
+        case ["ttt", "help"]:
+            await tell(interaction, notices.HELP)
+        case _:
+            await tell(interaction, notices.UNKNOWN)
+
+
+def _setup(variant: str, level: str, first: str, opponent_id: int) -> Setup:
+    return Setup(variant, cast(Level, level), cast(First, first), opponent_id)

@@ -1,0 +1,58 @@
+"""A message as a plain value, which can be compared with another and sent."""
+
+from typing import Any, NamedTuple
+
+import discord
+from discord import ButtonStyle
+
+
+class Button(NamedTuple):
+    """A button. `presses.py` reads its id."""
+
+    id: str
+    label: str | None = None
+    emoji: str | None = None
+    style: ButtonStyle = ButtonStyle.secondary
+    disabled: bool = False
+
+
+Rows = tuple[tuple[Button, ...], ...]
+
+
+class Screen(NamedTuple):
+    """A message's text and its rows of buttons."""
+
+    text: str
+    rows: Rows = ()
+
+    def arguments(self) -> dict[str, Any]:
+        """Return the keyword arguments with which discord.py sends or edits this."""
+        return {"content": self.text, "view": _Buttons(self.rows)}
+
+
+def button_id(action: str, *arguments: object) -> str:
+    """Return a `custom_id`. These are a stored format, since posted messages live for ever."""
+    return ":".join(map(str, ("ttt", action, *arguments)))
+
+
+class _Buttons(discord.ui.View):
+    """A view with no items, only their JSON: cheap to build, and not kept by discord.py."""
+
+    def __init__(self, rows: Rows) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return [{"type": 1, "components": [_component(b) for b in row]} for row in self._rows]
+
+
+def _component(button: Button) -> dict[str, Any]:
+    face = {"emoji": {"name": button.emoji}} if button.emoji else {"label": button.label}
+    return {
+        "type": 2,
+        "custom_id": button.id,
+        "style": button.style.value,
+        "disabled": button.disabled,
+        **face,
+    }

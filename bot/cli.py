@@ -1,0 +1,108 @@
+"""The `ttt` command.
+
+Each subcommand imports what it needs when it runs, so the terminal games start without loading
+discord.py or SQLAlchemy.
+"""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from bot.computer.levels import DEFAULT_LEVEL, LEVELS
+
+SETUP_STEPS = """\
+No DISCORD_TOKEN is set. To put the bot on Discord:
+
+  1. Create an application at https://discord.com/developers/applications
+  2. On its Installation page, tick both User Install and Guild Install.
+  3. On its Bot page, press Reset Token and copy the token.
+  4. In this folder, save a file called .env with the line DISCORD_TOKEN=<the token>
+  5. Run this command again, and open one of the install links that it prints.
+"""
+DEMO_ADVICE = 'The demo is not installed. In the project\'s folder, run: pip install ".[demo]"'
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line and return the exit status."""
+    options = _parser().parse_args(arguments)
+    try:
+        return _play(options) if options.command == "play" else _serve(options)
+    except (KeyboardInterrupt, EOFError):
+        print()
+        return 0
+    except BrokenPipeError:  # As in `ttt play | head`. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ttt",
+        description="Tic-tac-toe for Discord and the terminal.",
+        epilog="With no command: run if DISCORD_TOKEN is set, else the set-up steps and the demo.",
+    )
+    parser.set_defaults(no_browser=False)
+    commands = parser.add_subparsers(dest="command", title="commands")
+    commands.add_parser("run", help="run the Discord bot")
+
+    demo = commands.add_parser("demo", help="try the bot in the browser, without a token")
+    demo.add_argument("--no-browser", action="store_true", help="only print the demo's address")
+
+    play = commands.add_parser("play", help="play in the terminal")
+    opponent = play.add_mutually_exclusive_group()
+    opponent.add_argument("--two-players", action="store_true", help="two people, one keyboard")
+    opponent.add_argument(
+        "--level", choices=LEVELS, help=f"the computer's strength (default: {DEFAULT_LEVEL})"
+    )
+    play.add_argument("--seed", type=int, metavar="N", help="repeat the same tosses and choices")
+    return parser
+
+
+def _play(options: argparse.Namespace) -> int:
+    from random import Random
+
+    from bot import terminal
+    from bot.game import VARIANTS
+
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A stray byte is only a bad entry.
+    rules = VARIANTS["classic"]
+    if options.two_players:
+        terminal.play_two_players(rules)
+    else:
+        terminal.play_computer(rules, options.level or DEFAULT_LEVEL, Random(options.seed))
+    return 0
+
+
+def _serve(options: argparse.Namespace) -> int:
+    import signal
+
+    # Until the bot takes the signals over there is nothing to finish, so either simply leaves.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    from importlib.util import find_spec
+    from pathlib import Path
+
+    from bot.config import SetupError, load_settings
+
+    try:
+        if options.command != "demo":
+            settings = load_settings(os.environ, Path(".env"))
+            if options.command == "run" or settings.token:
+                from bot.worker import run_worker
+
+                run_worker(settings)
+                return 0
+            print(SETUP_STEPS, flush=True)
+        if not all(map(find_spec, ("simcord", "linkify_it"))):
+            raise SetupError(DEMO_ADVICE)
+        from bot.demo import run_demo
+
+        run_demo(open_browser=not options.no_browser)
+    except SetupError as error:
+        print(f"ttt: {error}", file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,56 @@
+"""`ttt demo`: the real bot and a real database, inside a simulated Discord in the browser."""
+
+import asyncio
+import tempfile
+import time
+import webbrowser
+from pathlib import Path
+from threading import Thread
+
+import simcord
+
+from bot.chat.client import Bot
+from bot.config import Settings
+from bot.logs import start_logging
+from bot.storage.connect import connect
+from bot.storage.database import Database
+
+_WELCOME = """\
+This is the real bot in a simulated Discord. Type `/ttt start` below, press Enter, then press the \
+send arrow. **Viewing as**, above, switches player."""
+
+
+def run_demo(*, open_browser: bool) -> None:
+    """Serve the demo on this machine until Ctrl-C. Its games are thrown away at the end."""
+    settings = Settings(log_level="WARNING")
+    start_logging(settings)
+    with tempfile.TemporaryDirectory() as folder:
+        database = Database(connect(f"sqlite:///{Path(folder, 'demo.db')}"))
+        try:
+            asyncio.run(_serve(Bot(settings, database), open_browser=open_browser))
+        finally:
+            database.close()
+
+
+async def _serve(bot: Bot, *, open_browser: bool) -> None:
+    async with simcord.run(bot, shard_count=1, check_errors=False) as world:
+        _set_clock(world)
+        world.backend.bot_user.name = "Tic-tac-toe"
+        server = world.create_guild("Demo")
+        channel = server.create_text_channel("tic-tac-toe")
+        players = [server.add_member(world.create_user(name)) for name in ("Player 1", "Player 2")]
+        await server.create_webhook(channel, "Demo").send(_WELCOME)
+        async with world.preview(channel, viewers=players, layout="channel") as preview:
+            print(f"The demo is at {preview.url}", flush=True)
+            print("Type /ttt start in its message box. Ctrl-C here ends it.", flush=True)
+            if open_browser:  # A text-mode browser would not return until it is closed.
+                Thread(target=webbrowser.open, args=(preview.url,), daemon=True).start()
+            closed = asyncio.create_task(preview.wait_closed())
+            while not closed.done():
+                _set_clock(world)
+                await asyncio.wait((closed,), timeout=1)
+
+
+def _set_clock(world: simcord.Env) -> None:
+    """Bring the simulated time, which otherwise stands still, up to the real time."""
+    world.backend.advance_clock(max(0, time.time() - world.now().timestamp()))

@@ -1,0 +1,88 @@
+"""The two terminal games: two players at one keyboard, and a human against the computer."""
+
+import sys
+from random import Random
+
+from bot.computer.levels import Level, choose_move
+from bot.game.rules import Moves, Rules, Square, side_to_move
+from bot.game.squares import parse_square, plain, square_name
+from bot.text.board import draw_board, draw_numbered_board
+
+LEAVE = "0"
+
+
+def play_two_players(rules: Rules) -> None:
+    """Play one game between two people. X starts."""
+    print(f"Tic-tac-toe for two players. Enter {LEAVE} to leave.")
+    moves: Moves = ()
+    print(draw_numbered_board(rules, moves))
+    while rules.legal_moves(moves):
+        prompt = f"{len(moves) + 1}. Enter the move (1..9) for {'XO'[side_to_move(moves)]}: "
+        square = ask_square(rules, moves, prompt)
+        if square is None:
+            break
+        moves += (square,)
+        print(draw_numbered_board(rules, moves))
+    else:
+        winner = rules.winner(moves)
+        print(
+            "It's a tie." if winner is None else f"Congratulations player {'XO'[winner]}. You WON!"
+        )
+    print("Exiting program...")
+
+
+def play_computer(rules: Rules, level: Level, rng: Random) -> None:
+    """Play against the computer for as long as the human likes."""
+    print(f"Tic-tac-toe. You are X and the computer ({level}) is O. Enter {LEAVE} to leave.")
+    while play_round(rules, level, rng) and ask_yes_or_no("Play again? (y/n): "):
+        print()
+    print("Thanks for playing!")
+
+
+def play_round(rules: Rules, level: Level, rng: Random) -> bool:
+    """Play one game against the computer. Return False if the human left before its end."""
+    human = rng.randrange(2)
+    marks = "XO" if human == 0 else "OX"
+    moves: Moves = ()
+    print("You won the toss and go first." if human == 0 else "The computer won the toss.")
+    print(f"\n{draw_board(rules, moves, marks)}\n")
+    while rules.legal_moves(moves):
+        if side_to_move(moves) == human:
+            square = ask_square(rules, moves, "Your move (A1..C3): ")
+            if square is None:
+                return False
+        else:
+            square = choose_move(rules, moves, level, rng)
+            print(f"The computer plays {square_name(square, rules.SIZE)}.")
+        moves += (square,)
+        print(f"\n{draw_board(rules, moves, marks)}\n")
+    print({human: "You win!", None: "It's a tie."}.get(rules.winner(moves), "The computer wins."))
+    return True
+
+
+def ask_square(rules: Rules, moves: Moves, prompt: str) -> Square | None:
+    """Ask until the answer is a legal move. Return None if the player wants to leave."""
+    while plain(entry := ask(prompt)) != LEAVE:
+        square = parse_square(entry, rules.SIZE)
+        if square is None:
+            print(f"That is not a square. Try a name such as B2, 1 to 9, or {LEAVE} to leave.")
+        elif square not in rules.legal_moves(moves):
+            print("That square is taken. Pick a free one.")
+        else:
+            return square
+    return None
+
+
+def ask_yes_or_no(prompt: str) -> bool:
+    """Ask until the answer is clear."""
+    while (entry := plain(ask(prompt))) not in {"y", "yes", "n", "no", LEAVE}:
+        print("Please answer y or n.")
+    return entry.startswith("y")
+
+
+def ask(prompt: str) -> str:
+    """Read one line. Piped input is echoed, so that the output reads as if it had been typed."""
+    entry = input(prompt)
+    if not sys.stdin.isatty():
+        print("".join(filter(str.isprintable, entry)))
+    return entry

@@ -1,0 +1,33 @@
+"""Boards in ASCII, narrow enough for a phone."""
+
+from bot.game.rules import Moves, Rules
+
+
+def draw_board(rules: Rules, moves: Moves, marks: str = "XO") -> str:
+    """Draw a lettered board, with the deciding line or else the last move in brackets.
+
+    `marks` holds the mark of the side that moved first, then the other's.
+    """
+    bracketed = rules.line(moves) or moves[-1:]
+    cells = [
+        f"[{mark}]" if square in bracketed else f" {mark} "
+        for square, mark in enumerate(_marks_on(rules, moves, marks))
+    ]
+    rows = [f"{row + 1}  {'|'.join(cells[row * 3 : row * 3 + 3])}".rstrip() for row in range(3)]
+    return "    A   B   C\n" + "\n   ---+---+---\n".join(rows)
+
+
+def draw_numbered_board(rules: Rules, moves: Moves) -> str:
+    """Draw the two-player terminal board, with the squares' numbers beside it."""
+    cells = _marks_on(rules, moves, "XO")
+    lines = ["-------"]
+    for left in (0, 3, 6):
+        lines += [
+            f"|{'|'.join(cells[left : left + 3])}| {left + 1} {left + 2} {left + 3}",
+            "-------",
+        ]
+    return "\n".join(lines)
+
+
+def _marks_on(rules: Rules, moves: Moves, marks: str) -> list[str]:
+    return [" " if side is None else marks[side] for side in rules.board(moves)]

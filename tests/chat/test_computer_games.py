@@ -1,0 +1,194 @@
+"""Playing the computer, as a player in a server sees it."""
+
+import pytest
+
+from bot.computer.levels import LEVELS
+
+
+async def finish(player, board):
+    while board.free_squares:
+        await player.taps(board, board.free_squares[0])
+    return board
+
+
+async def test_a_new_board_says_everything(ann):
+    board = await ann.types("start", first="me")
+    assert not board.private
+    assert board.text.startswith(f"**X** {ann.mention}  vs  **O** Computer (medium)\n```")
+    assert board.block == (
+        "    A   B   C\n1     |   |\n   ---+---+---\n2     |   |\n   ---+---+---\n3     |   |"
+    )
+    assert f"{ann.mention}, your turn as **X**" in board.text
+    assert [len(row["components"]) for row in board.rows[:3]] == [3, 3, 3]
+    assert len(board.free_squares) == 9
+
+
+async def test_the_human_is_x_when_the_computer_starts(ann):
+    board = await ann.types("start", first="opponent")
+    [(square, mark)] = board.marks.items()
+    assert mark == "O"
+    assert f"O played **{square}**." in board.text
+    assert (await ann.taps(board, board.free_squares[0])).block.count("X") == 1
+
+
+async def test_who_starts_is_tossed_anew(ann):
+    openings = set()
+    for _ in range(12):
+        openings.add(len((await ann.types("start")).marks))
+        await ann.types("resign")
+    assert openings == {0, 1}
+
+
+async def test_a_tap_edits_the_board_with_the_move_and_the_answer(ann):
+    board = await ann.types("start", first="me", level="master")
+    assert (await ann.taps(board, "C1")).id == board.id
+    assert board.marks == {"C1": "X", "B2": "O"}
+    assert "X played **C1**. O played **B2**." in board.text
+    assert "[O]" in board.block
+    assert board.pad.keys() - board.free_squares == {"C1", "B2"}
+
+
+@pytest.mark.parametrize("level", LEVELS)
+async def test_a_whole_tapped_game_ends_with_play_again(ann, level):
+    board = await finish(ann, await ann.types("start", level=level))
+    assert "wins" in board.text or "draw" in board.text
+    assert "your turn" not in board.text
+    assert board.labels[0] == "Play again"
+    assert board.block.isascii()
+    assert max(map(len, board.block.splitlines())) <= 30
+
+
+async def test_a_whole_typed_game_keeps_one_live_board(ann):
+    boards = [await ann.types("start", first="me", level="master")]
+    for square in ("a1", "2", "2 a"):
+        boards.append(await ann.types("move", square=square))
+        assert [board for board in boards if board.rows] == boards[-1:]
+        assert str(boards[-1].id) in boards[-2].text
+    assert "**O wins.**" in boards[-1].text
+    assert boards[-1].block.count("[O]") == 3
+
+
+async def test_a_player_can_win(ann):
+    for _ in range(20):
+        board = await finish(ann, await ann.types("start", level="easy", first="me"))
+        if "X wins" in board.text:
+            break
+    assert f"**X wins!** {ann.mention} got three in a row." in board.text
+
+
+async def test_anyone_may_play_again_in_a_new_message_with_the_same_settings(server, ann, bob):
+    await ann.types("start", level="hard", first="opponent")
+    final = await ann.types("resign")
+    assert f"**O wins.** {ann.mention} resigned." in final.text
+    await server.wait(20 * 60)
+    await server.restart()
+    board = await bob.taps(final, "Play again")
+    assert board.id != final.id
+    assert f"{bob.mention}  vs  **O** Computer (hard)" in board.text
+    assert list(board.marks.values()) == ["O"]
+    refusal = await ann.taps(final, "Play again")
+    assert refusal.private
+    assert "is being played here" in refusal.text
+
+
+async def test_a_game_can_be_helped_reposted_and_resigned_by_button_alone(ann):
+    first = await ann.types("start")
+    help_ = await ann.taps(first, "Help")
+    assert help_.private
+    assert help_.text == (await ann.types("help")).text
+    second = await ann.taps(first, "Repost")
+    assert not first.rows
+    await ann.taps(second, "Resign")
+    assert "resigned" in second.text
+    assert not second.free_squares
+
+
+@pytest.mark.parametrize(
+    ("entry", "reason"),
+    [("D4", "isn't a square"), ("@everyone `{x}`", "isn't a square"), ("b2", "is taken")],
+)
+async def test_a_bad_move_gets_a_private_reason_and_costs_no_turn(ann, entry, reason):
+    board = await ann.types("start", first="me")
+    before = (await ann.taps(board, "B2")).text
+    refusal = await ann.types("move", square=entry)
+    assert refusal.private
+    assert reason in refusal.text
+    assert entry not in refusal.text
+    assert board.text == before
+    assert len((await ann.taps(board, board.free_squares[0])).marks) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("move", {"square": "A1"}), ("board", {}), ("resign", {})]
+)
+async def test_without_a_game_the_player_is_told_how_to_start(ann, name, options):
+    refusal = await ann.types(name, **options)
+    assert refusal.private
+    assert "No game is being played here. `/ttt start`" in refusal.text
+
+
+async def test_a_spectator_can_change_nothing(ann, bob):
+    board = await ann.types("start", first="me")
+    before = board.text
+    for refusal in (
+        await bob.taps(board, "A1"),
+        await bob.taps(board, "Resign"),
+        await bob.types("move", square="A1"),
+        await bob.types("resign"),
+    ):
+        assert refusal.private
+        assert "isn't your game" in refusal.text
+    assert board.text == before
+
+
+async def test_anyone_can_bring_back_a_deleted_board(server, ann, bob):
+    board = await ann.types("start", first="me")
+    marks = (await ann.taps(board, "A1")).marks
+    server.delete(board)
+    assert (await bob.types("board")).marks == marks
+
+
+async def test_autocomplete_offers_the_legal_squares_to_the_player_only(ann, bob):
+    assert await ann.suggestions("") == []
+    board = await ann.types("start", first="me", level="master")
+    await ann.taps(board, "A1")
+    assert await ann.suggestions("") == board.free_squares
+    assert await ann.suggestions("b") == ["B1", "B3"]
+    assert await bob.suggestions("") == []
+
+
+async def test_a_busy_channel_links_to_its_board_and_other_channels_are_free(server, ann, bob):
+    board = await ann.types("start", first="me")
+    refusal = await bob.types("start")
+    assert refusal.private
+    assert f"/{server.channel.id}/{board.id})" in refusal.text
+    assert "thread" in refusal.text
+    assert not refusal.rows
+    elsewhere = ann.inside(server.new_channel())
+    await elsewhere.types("start", first="me")
+    assert (await elsewhere.types("move", square="A1")).marks["A1"] == "X"
+    assert (await ann.types("board")).marks == {}
+
+
+async def test_a_player_who_starts_again_is_offered_the_board_or_a_fresh_game(ann):
+    await ann.types("start")
+    offer = await ann.types("start", level="easy")
+    assert offer.private
+    old = await ann.taps(offer, "Show the board")
+    new = await ann.taps(offer, "Resign and start afresh")
+    assert "resigned" in old.text
+    assert "(easy)" in new.text
+    assert not new.private
+    assert "already playing" in (await ann.taps(offer, "Resign and start afresh")).text
+
+
+async def test_a_game_idle_for_five_minutes_makes_way(server, ann, bob):
+    old = await ann.types("start", first="me")
+    await server.wait(200)
+    await ann.taps(old, "A1")
+    await server.wait(299)
+    assert (await bob.types("start")).private
+    await server.wait(1)
+    assert not (await bob.types("start")).private
+    assert "Abandoned" in old.text
+    assert not old.free_squares

@@ -1,0 +1,194 @@
+"""Contexts, races and failures, on the loopback fake."""
+
+import asyncio
+import copy
+import sqlite3
+
+import pytest
+
+from bot.storage import database as database_module
+from tests.support.payloads import KINDS, User
+from tests.support.workers import Client
+
+ANN, BOB = User(101), User(102)
+
+
+async def start(client, kind="server", **details):
+    place = client.fake.place(kind, **details)
+    started = await client.fake.command(ANN, place, "start", first="me", level="master")
+    await client.idle()
+    return started.message
+
+
+@pytest.mark.parametrize("kind", KINDS)
+async def test_a_game_is_typed_and_tapped_in_every_kind_of_channel(fake, client, kind):
+    first = await start(client, kind)
+    second = (await fake.command(ANN, first.place, "move", square="A1")).message
+    await client.idle()
+    assert fake.live_boards(first.place) == [second]
+    await fake.tap(ANN, second, "B1")
+    await fake.tap(ANN, second, "A2")
+    assert "**O wins.**" in second.text
+    assert (await fake.tap(BOB, second, "Play again")).message.free_squares
+    assert not any(message.pinged for message in fake.messages.values())
+
+
+async def test_a_tap_costs_one_request_with_the_answer_in_it(fake, client):
+    board = await start(client)
+    for square, marks in (("A1", 2), ("B1", 4), ("A2", 6)):
+        fake.requests.clear()
+        await fake.tap(ANN, board, square)
+        await client.idle()
+        assert len(fake.requests) == 1
+        assert len(board.marks) == marks
+
+
+async def test_racing_taps_and_a_typed_move_place_one_mark(fake, client):
+    board = await start(client)
+    await asyncio.gather(
+        *(fake.tap(ANN, board, square) for square in ("A1", "A1", "C3")),
+        fake.command(ANN, board.place, "move", square="C1"),
+    )
+    await client.idle()
+    assert fake.live_boards(board.place) == [board]
+    assert board.marks == {"A1": "X", "B2": "O"}
+
+
+async def test_a_typed_move_that_wins_the_race_leaves_one_live_board(fake, client):
+    board = await start(client)
+    typed, *_ = await asyncio.gather(
+        fake.command(ANN, board.place, "move", square="C1"),
+        fake.command(ANN, board.place, "move", square="A3"),
+        fake.tap(ANN, board, "A1"),
+    )
+    await client.idle()
+    assert fake.live_boards(board.place) == [typed.message]
+    assert typed.message.marks == {"C1": "X", "B2": "O"}
+
+
+async def test_racing_starts_make_one_game(fake, client):
+    place = fake.place()
+    await asyncio.gather(*(fake.command(User(n), place, "start") for n in range(1, 9)))
+    assert len(fake.history(place)) == 1
+
+
+async def test_an_edit_that_lands_late_is_put_right(fake, client):
+    board = await start(client)
+    slow = fake.fail("callback", hold=asyncio.Event())
+    overtaken = asyncio.create_task(fake.tap(ANN, board, "A1"))
+    await slow.struck.wait()
+    await fake.tap(ANN, board, "A1")
+    await fake.tap(ANN, board, "B1")
+    slow.hold.set()
+    await overtaken
+    await client.idle()
+    assert len(board.marks) == 4
+
+
+async def test_a_move_stands_when_its_reply_is_lost_and_the_next_tap_shows_it(fake, client):
+    board = await start(client)
+    fake.fail("callback", 404, code=10062)
+    lost = asyncio.create_task(fake.tap(ANN, board, "A1"))
+    await fake.faults[0].struck.wait()
+    lost.cancel()
+    fake.interactions.popitem()
+    assert board.marks == {}
+    await fake.tap(ANN, board, "C3")
+    assert board.marks == {"A1": "X", "B2": "O"}
+
+
+async def test_an_old_board_is_retired_with_the_bot_token_where_that_works(fake, client):
+    old = await start(client)
+    fake.skipped += 16 * 60
+    new = (await fake.command(BOB, old.place, "board")).message
+    await client.idle()
+    assert fake.live_boards(old.place) == [new]
+
+
+async def test_a_board_that_cannot_be_retired_places_nothing_and_shows_the_truth(fake, client):
+    old = await start(client, "group DM")
+    await fake.tap(ANN, old, "A1")
+    await client.idle()
+    fake.skipped += 16 * 60
+    fake.requests.clear()
+    new = (await fake.command(ANN, old.place, "board")).message
+    await client.idle()
+    assert len(fake.requests) == 1
+    await fake.tap(ANN, old, "C3")
+    assert old.marks == new.marks == {"A1": "X", "B2": "O"}
+    assert str(new.id) in old.text
+    del fake.messages[new.id]
+    assert (await fake.tap(ANN, old, "Show the board")).message.free_squares == new.free_squares
+
+
+async def test_a_finished_game_cannot_be_changed_from_an_old_screen(fake, client):
+    board = await start(client)
+    stale = copy.copy(board)
+    await fake.tap(ANN, board, "Resign")
+    final = board.text
+    for name in ("A1", "Resign"):
+        await fake.press(ANN, board, stale.button(name)["custom_id"])
+    assert board.text == final
+
+
+async def test_a_game_works_where_discord_makes_every_reply_private(fake, client):
+    board = await start(client, "user-installed server", forces_private=True)
+    await fake.tap(ANN, board, "A1")
+    assert board.marks == {"A1": "X", "B2": "O"}
+
+
+@pytest.mark.parametrize(
+    ("custom_id", "reason"), [("ttt:move:1:0:0", "no longer have"), ("else", "don't know")]
+)
+async def test_a_button_that_leads_nowhere_is_answered(fake, client, custom_id, reason):
+    assert reason in (await fake.press(ANN, await start(client), custom_id)).notice
+
+
+async def test_a_command_that_no_longer_exists_is_answered(fake, client):
+    assert "don't know" in (await fake.command(ANN, fake.place(), "castle")).notice
+
+
+async def test_an_unexpected_error_is_logged_and_answered(fake, client, engine, errors):
+    board = await start(client)
+    with engine.begin() as db:
+        db.exec_driver_sql("UPDATE games SET moves = 'damaged'")
+    assert "Sorry" in (await fake.tap(ANN, board, "A1")).notice
+    assert "Sorry" in (await fake.command(ANN, board.place, "board")).notice
+    assert (await fake.autocomplete(ANN, board.place, "")).choices == []
+    assert [type(error.exc_info[1]) for error in errors] == [ValueError] * 3
+    errors.clear()
+
+
+async def test_a_locked_database_is_reported_and_saves_nothing(fake, client, tmp_path, monkeypatch):
+    board = await start(client)
+    lock = sqlite3.connect(tmp_path / "ttt.db")
+    lock.execute("BEGIN IMMEDIATE")
+    with monkeypatch.context() as patch:
+        patch.setattr(database_module, "PATIENCE", 0.1)
+        assert "try again" in (await fake.tap(ANN, board, "A1")).notice
+    lock.close()
+    await fake.tap(ANN, board, "C3")
+    assert board.marks == {"C3": "X", "B2": "O"}
+
+
+async def test_the_commands_are_registered_for_every_context(fake, client):
+    ttt = fake.commands[None][0]
+    assert (ttt["integration_types"], ttt["contexts"]) == ([0, 1], [0, 1, 2])
+
+
+async def test_an_install_type_that_is_off_is_left_out_and_explained(fake, database, capsys):
+    del fake.application["integration_types_config"]["1"]
+    async with Client(fake, database):
+        assert fake.commands[None][0]["integration_types"] == [0]
+    assert "tick User Install" in capsys.readouterr().out
+
+
+async def test_a_development_server_gets_the_commands_to_itself(fake, database):
+    async with Client(fake, database, dev_guild_id=7):
+        assert list(fake.commands) == [7]
+
+
+async def test_a_failed_registration_does_not_stop_the_bot(fake, database):
+    fake.fail("PUT", 403, code=50001)
+    async with Client(fake, database) as client:
+        assert (await start(client)).free_squares

@@ -1,0 +1,74 @@
+import logging
+
+import pytest
+from hypothesis import settings
+
+from bot.storage.connect import connect
+from bot.storage.database import Database
+from tests.support.loopback import loopback
+from tests.support.simulated import simulated
+from tests.support.workers import Client
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def errors(caplog):
+    """Fails any test that logs an error, unless the test takes it out of this list."""
+    logged = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = logged.append
+    logging.getLogger().addHandler(handler)
+    yield logged
+    logging.getLogger().removeHandler(handler)
+    assert not logged
+
+
+@pytest.fixture
+def database_url(tmp_path):
+    return f"sqlite:///{tmp_path}/ttt.db"
+
+
+@pytest.fixture
+def engine(database_url):
+    engine = connect(database_url)
+    yield engine
+    engine.dispose()
+
+
+@pytest.fixture
+def database(engine):
+    database = Database(engine)
+    yield database
+    database.close()
+
+
+@pytest.fixture
+async def server(database):
+    async with simulated(database) as server:
+        yield server
+
+
+@pytest.fixture
+def ann(server):
+    return server.join("ann")
+
+
+@pytest.fixture
+def bob(server):
+    return server.join("bob")
+
+
+@pytest.fixture
+async def fake():
+    async with loopback() as fake:
+        yield fake
+
+
+@pytest.fixture
+async def client(fake, database):
+    """The bot on the loopback fake. Every interaction must have been answered by the end."""
+    async with Client(fake, database) as client:
+        yield client
+    assert all(interaction.answered.is_set() for interaction in fake.interactions.values())

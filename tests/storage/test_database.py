@@ -1,0 +1,74 @@
+import asyncio
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy.exc import IntegrityError
+
+from bot.config import SetupError
+from bot.sessions.request import Request, Setup
+from bot.sessions.starting import start
+from bot.storage import games
+from bot.storage.connect import connect
+from bot.storage.database import Conflict
+from bot.storage.schema import metadata
+
+
+def new_game(db, number):
+    return start(db, Request(number, 101, number, None, False, 0), Setup()).game
+
+
+def test_the_migrations_build_the_schema(engine):
+    with engine.connect() as db:
+        assert compare_metadata(MigrationContext.configure(db), metadata) == []
+
+
+async def test_a_failed_action_saves_nothing_and_spares_its_neighbours(database):
+    def fail(db):
+        new_game(db, 2)
+        raise ZeroDivisionError
+
+    actions = (lambda db: new_game(db, 1), fail, lambda db: new_game(db, 3))
+    first, failure, last = await asyncio.gather(*map(database.run, actions), return_exceptions=True)
+    assert isinstance(failure, ZeroDivisionError)
+    stored = await database.run(lambda db: [games.find(db, number) for number in (1, 2, 3)])
+    assert stored == [first, None, last]
+
+
+def test_a_game_cannot_be_saved_over_a_newer_one(engine):
+    with engine.begin() as db:
+        game = new_game(db, 1)
+        games.save(db, game)
+        with pytest.raises(Conflict):
+            games.save(db, game)
+
+
+def test_the_database_itself_allows_one_live_game_in_a_slot(engine):
+    with pytest.raises(IntegrityError), engine.begin() as db:
+        games.add(db, new_game(db, 1)._replace(id=2))
+
+
+def test_a_database_from_a_newer_version_is_refused(engine, database_url):
+    with engine.begin() as db:
+        db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(SetupError, match="newer version"):
+        connect(database_url)
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("ttt.db", "not a database address"),
+        ("mysql://me:secret@127.0.0.1/ttt", "unsupported"),
+        ("sqlite://ttt.db", "three slashes"),
+        ("sqlite:///{folder}/missing/ttt.db", "unable to open"),
+        ("sqlite:///{folder}/notes.txt", "not a database"),
+        ("sqlite:///file:{folder}/old.db?mode=ro&uri=true", "readonly"),
+    ],
+)
+def test_an_unusable_database_is_refused_with_the_cause(tmp_path, url, cause):
+    (tmp_path / "notes.txt").write_text("These are notes. " * 20)
+    connect(f"sqlite:///{tmp_path}/old.db").dispose()
+    with pytest.raises(SetupError, match=cause) as raised:
+        connect(url.format(folder=tmp_path))
+    assert "secret" not in str(raised.value)

@@ -1,0 +1,320 @@
+"""A Discord gateway and REST server on loopback, which refuses what Discord refuses.
+
+It has what simcord lacks: user installs, group DMs, simultaneous interactions, real retries, and
+a socket for a real process to connect to.
+"""
+
+import asyncio
+import json
+import re
+import time
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+
+from aiohttp import web
+
+from tests.support import payloads
+from tests.support.payloads import BOT, TOKEN, Place, Rejected
+from tests.support.seen import Seen
+
+DISCORD_EPOCH = 1_420_070_400
+
+
+@dataclass
+class Message(Seen):
+    id: int
+    place: Place
+    private: bool
+    text: str = ""
+    rows: list = field(default_factory=list)
+    pinged: tuple = ()
+
+
+@dataclass
+class Interaction:
+    id: int
+    type: int
+    place: Place
+    pressed: Message | None
+    created: float  # On the fake's clock, which a test can wind on.
+    sent: float = field(default_factory=time.monotonic)
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
+    took: float | None = None
+    message: Message | None = None  # What the answer posted or edited.
+    choices: list | None = None
+    followups: list = field(default_factory=list)
+
+    @property
+    def notice(self):
+        """The text that only the user was shown, if any."""
+        said = (self.message, *self.followups)
+        return " ".join(message.text for message in said if message and message.private)
+
+
+@dataclass
+class Fault:
+    """Befalls the next `times` requests whose method and path match."""
+
+    pattern: str
+    status: int | None = None
+    code: int = 0
+    times: int = 1
+    after_effect: bool = False
+    hold: asyncio.Event | None = None  # The request does nothing until this is set.
+    struck: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Loopback:
+    def __init__(self):
+        self.application = payloads.application()
+        self.shard_count = 1
+        self.logins_left = 1000
+        self.messages = {}
+        self.interactions = {}
+        self.commands = {}  # By server id; None for the global ones.
+        self.requests = []
+        self.faults = []
+        self.invalid = []  # Bodies that Discord would have rejected.
+        self.sockets = {}  # To their shard ids.
+        self.identifies = 0
+        self.skipped = 0.0
+        self._last_id = 0
+        self._sequence = 0
+
+    def clock(self):
+        return time.time() + self.skipped
+
+    def new_id(self):
+        self._last_id = max(self._last_id + 1, int((self.clock() - DISCORD_EPOCH) * 1000) << 22)
+        return self._last_id
+
+    def place(self, kind="server", **details):
+        in_server = kind in payloads.SERVER_KINDS
+        details.setdefault("guild_id", 7 << 22 if in_server else None)
+        return Place(self.new_id(), kind, **details)
+
+    def fail(self, pattern, status=None, **details):
+        self.faults.append(fault := Fault(pattern, status, **details))
+        return fault
+
+    def history(self, place):
+        return [m for m in self.messages.values() if m.place is place and not m.private]
+
+    def live_boards(self, place):
+        return [message for message in self.history(place) if message.free_squares]
+
+    async def connected(self, sockets=1):
+        await until(lambda: len(self.sockets) >= sockets, 30)
+
+    # What users do. Each returns once the bot has answered, or once it is too late.
+
+    async def command(self, user, place, name, **options):
+        return await self.interact(2, user, place, payloads.command(name, options))
+
+    async def autocomplete(self, user, place, typed):
+        data = payloads.command("move", {"square": typed}, focused="square")
+        return await self.interact(4, user, place, data)
+
+    async def press(self, user, message, custom_id):
+        data = {"custom_id": custom_id, "component_type": 2}
+        return await self.interact(3, user, message.place, data, message)
+
+    async def tap(self, user, message, name):
+        return await self.press(user, message, message.button(name)["custom_id"])
+
+    async def interact(self, kind, user, place, data, pressed=None):
+        interaction = Interaction(self.new_id(), kind, place, pressed, self.clock())
+        self.interactions[interaction.id] = interaction
+        payload = payloads.interaction(interaction, user, data)
+        shard = ((place.guild_id or 0) >> 22) % self.shard_count
+        for socket in [socket for socket, held in self.sockets.items() if held == shard]:
+            await self._dispatch(socket, "INTERACTION_CREATE", payload)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(3):
+                await interaction.answered.wait()
+        return interaction
+
+    # The gateway
+
+    async def _gateway(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        try:
+            async for frame in socket:
+                event = json.loads(frame.data)
+                if event["op"] == 1:
+                    await socket.send_json({"op": 11})
+                elif event["op"] == 2:
+                    await self._identify(socket, event["d"])
+                elif event["op"] == 6:
+                    await self._dispatch(socket, "RESUMED", {})
+                    self.sockets[socket] = int(event["d"]["session_id"])
+        finally:
+            self.sockets.pop(socket, None)
+        return socket
+
+    async def _identify(self, socket, hello):
+        self.identifies += 1
+        if hello["intents"] & payloads.PRIVILEGED_INTENTS:
+            await socket.close(code=4014)
+            return
+        shard = hello.get("shard", [0, 1])
+        await self._dispatch(socket, "READY", payloads.ready(shard, self.gateway_url))
+        self.sockets[socket] = shard[0]
+
+    async def _dispatch(self, socket, name, data):
+        self._sequence += 1
+        with suppress(ConnectionError):
+            await socket.send_json({"op": 0, "t": name, "s": self._sequence, "d": data})
+
+    # REST
+
+    async def _rest(self, request):
+        line = f"{request.method} /{request.match_info['path']}"
+        body = await request.json() if request.can_read_body else None
+        self.requests.append(line)
+        fault = next((f for f in self.faults if f.times and re.search(f.pattern, line)), None)
+        if fault:
+            fault.times -= 1
+            fault.struck.set()
+            if fault.hold:
+                await fault.hold.wait()
+        failing = fault and fault.status
+        try:
+            if not failing or fault.after_effect:
+                answer = self._route(line, body, request.headers.get("Authorization"))
+            if failing:
+                raise Rejected(fault.status, fault.code, "Injected fault")
+            status = 200
+        except Rejected as rejected:
+            status, code, why = rejected.args
+            answer = {"code": code, "message": why, "retry_after": 0.05, "global": False}
+            if code == 50035:
+                self.invalid.append((line, why))
+        headers = {"Content-Type": "application/json", "Via": "1.1 google"}
+        return web.Response(body=json.dumps(answer).encode(), status=status, headers=headers)
+
+    def _route(self, line, body, authorization):
+        method, _, path = line.partition(" /")
+        match method, *path.split("/"):
+            case "POST", "interactions", _, token, "callback":
+                return self._callback(self._by_token(token), body)
+            case "POST", "webhooks", _, token:
+                return self._follow_up(self._usable(token), body)
+            case "PATCH", "webhooks", _, token, "messages", message_id:
+                if self._usable(token).message.id != int(message_id):
+                    raise Rejected(404, 10008, "Unknown Message")
+                return self._edit(int(message_id), body)
+        if authorization != f"Bot {TOKEN}":
+            raise Rejected(401, 0, "401: Unauthorized")
+        return self._route_with_bot_token(method, path.split("/"), body)
+
+    def _route_with_bot_token(self, method, path, body):
+        match method, *path:
+            case "GET", "users", "@me":
+                return BOT
+            case "GET", "oauth2", "applications", "@me":
+                return self.application
+            case "GET", "gateway", "bot":
+                return payloads.gateway(self.gateway_url, self.shard_count, self.logins_left)
+            case _, "applications", _, *scope, "commands":
+                guild_id = int(scope[1]) if scope else None
+                if method == "PUT":
+                    self.commands[guild_id] = payloads.registered(body, self.application)
+                return self.commands.get(guild_id, [])
+            case "POST", "channels", channel_id, "messages":
+                return payloads.message(self._post(self._reachable(channel_id), body))
+            case "PATCH", "channels", channel_id, "messages", message_id:
+                self._reachable(channel_id)
+                return self._edit(int(message_id), body)
+        raise Rejected(404, 50035, "No such route")
+
+    def _by_token(self, token):
+        return self.interactions[int(token.removeprefix("secret-"))]
+
+    def _usable(self, token):
+        interaction = self._by_token(token)
+        if not interaction.answered.is_set():
+            raise Rejected(404, 10015, "Unknown Webhook")
+        if self.clock() > interaction.created + 15 * 60:
+            raise Rejected(401, 50027, "Invalid Webhook Token")
+        return interaction
+
+    def _reachable(self, channel_id):
+        place = next(m.place for m in self.messages.values() if m.place.id == int(channel_id))
+        if place.kind in payloads.USER_INSTALL_KINDS:
+            raise Rejected(403, 50001, "Missing Access")
+        return place
+
+    def _callback(self, interaction, body):
+        took = time.monotonic() - interaction.sent
+        if interaction.answered.is_set():
+            raise Rejected(400, 40060, "Interaction has already been acknowledged.")
+        if took > 3:
+            raise Rejected(404, 10062, "Unknown interaction")
+        answer = {"interaction": {"id": str(interaction.id), "type": interaction.type}}
+        match body["type"], interaction.type:
+            case 4, 2 | 3:
+                interaction.message = self._post(interaction.place, body["data"])
+            case 7, 3:
+                self._edit(interaction.pressed.id, body["data"])
+                interaction.message = interaction.pressed
+            case 8, 4 if len(body["data"]["choices"]) <= 25:
+                interaction.choices = [choice["value"] for choice in body["data"]["choices"]]
+            case _:
+                raise Rejected(400, 50035, "Callback does not fit the interaction")
+        if message := interaction.message:
+            answer["interaction"]["response_message_id"] = str(message.id)
+            answer["interaction"]["response_message_ephemeral"] = message.private
+            answer["resource"] = {"type": body["type"], "message": payloads.message(message)}
+        interaction.took = took
+        interaction.answered.set()
+        return answer
+
+    def _follow_up(self, interaction, body):
+        if len(interaction.followups) == 5:
+            raise Rejected(400, 40094, "Too many follow-ups")
+        interaction.followups.append(self._post(interaction.place, body))
+        return payloads.message(interaction.followups[-1])
+
+    def _post(self, place, body):
+        payloads.check_message(body)
+        private = place.forces_private or bool(body.get("flags", 0) & 64)
+        rows, pinged = body.get("components", []), () if private else payloads.pinged(body)
+        message = Message(self.new_id(), place, private, body["content"], rows, pinged)
+        self.messages[message.id] = message
+        return message
+
+    def _edit(self, message_id, body):
+        payloads.check_message(body)
+        if message_id not in self.messages:
+            raise Rejected(404, 10008, "Unknown Message")
+        message = self.messages[message_id]
+        message.text, message.rows = body["content"], body.get("components", message.rows)
+        return payloads.message(message)
+
+
+@asynccontextmanager
+async def loopback():
+    fake = Loopback()
+    app = web.Application()
+    app.router.add_get("/gateway/", fake._gateway)
+    app.router.add_route("*", "/api/v10/{path:.*}", fake._rest)
+    runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0, backlog=2048).start()
+    fake.address = f"127.0.0.1:{runner.addresses[0][1]}"
+    fake.gateway_url = f"ws://{fake.address}/gateway/"
+    try:
+        yield fake
+    finally:
+        await runner.cleanup()
+    assert not fake.invalid
+
+
+async def until(condition, seconds=10):
+    """Wait for something that a bot does in its own time."""
+    async with asyncio.timeout(seconds):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.002)

@@ -1,0 +1,175 @@
+"""The JSON that Discord sends, and its rules for the JSON that it receives."""
+
+import re
+from dataclasses import dataclass
+
+APP_ID = 4242
+TOKEN = "loopback.only.not-a-real-token"
+PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
+
+SERVER_KINDS = {"server", "thread", "user-installed server"}
+USER_INSTALL_KINDS = {"group DM", "user-installed server"}
+KINDS = sorted({"DM", *SERVER_KINDS, *USER_INSTALL_KINDS})
+
+
+class Rejected(Exception):
+    """Carries the HTTP status, Discord's code and a reason."""
+
+
+@dataclass(eq=False)
+class Place:
+    id: int
+    kind: str
+    guild_id: int | None
+    forces_private: bool = False
+
+
+@dataclass(frozen=True)
+class User:
+    id: int
+    name: str = "someone"
+    bot: bool = False
+
+    @property
+    def mention(self):
+        return f"<@{self.id}>"
+
+    def json(self):
+        named = {"id": str(self.id), "username": self.name, "global_name": self.name}
+        return named | {"discriminator": "0", "avatar": None, "bot": self.bot}
+
+
+BOT = User(APP_ID, "Tic-tac-toe", bot=True).json()
+
+
+def application():
+    return {
+        "id": str(APP_ID),
+        "name": "Tic-tac-toe",
+        "description": "",
+        "icon": None,
+        "bot_public": True,
+        "bot_require_code_grant": False,
+        "owner": BOT,
+        "verify_key": "0",
+        "integration_types_config": {"0": {}, "1": {}},
+    }
+
+
+def gateway(url, shards, remaining):
+    limit = {"total": 1000, "remaining": remaining, "reset_after": 3_600_000, "max_concurrency": 1}
+    return {"url": url, "shards": shards, "session_start_limit": limit}
+
+
+def ready(shard, url):
+    session = {"session_id": str(shard[0]), "resume_gateway_url": url, "shard": shard}
+    return session | {"user": BOT, "guilds": []}
+
+
+def command(name, options, focused=None):
+    users = {str(value.id): value.json() for value in options.values() if isinstance(value, User)}
+    values = [
+        {"name": key, "type": 6, "value": str(value.id)}
+        if isinstance(value, User)
+        else {"name": key, "type": {str: 3, int: 4, bool: 5}[type(value)], "value": value}
+        | ({"focused": True} if key == focused else {})
+        for key, value in options.items()
+    ]
+    subcommand = {"name": name, "type": 1, "options": values}
+    return {
+        "id": "1",
+        "name": "ttt",
+        "type": 1,
+        "options": [subcommand],
+        "resolved": {"users": users},
+    }
+
+
+def interaction(sent, user, data):
+    place = sent.place
+    payload = {
+        "id": str(sent.id),
+        "application_id": str(APP_ID),
+        "type": sent.type,
+        "token": f"secret-{sent.id}",
+        "version": 1,
+        "attachment_size_limit": 1,
+        "data": data,
+        "channel": _channel(place),
+        "context": {"DM": 1, "group DM": 2}.get(place.kind, 0),
+        "authorizing_integration_owners": (
+            {"1": "1"} if place.kind in USER_INSTALL_KINDS else {"0": str(place.guild_id or 0)}
+        ),
+    }
+    if sent.pressed:
+        payload["message"] = message(sent.pressed)
+    if not place.guild_id:
+        return payload | {"user": user.json()}
+    member = {"user": user.json(), "roles": [], "flags": 0, "permissions": "0"}
+    return payload | {"guild_id": str(place.guild_id), "member": member}
+
+
+def _channel(place):
+    kinds = {"DM": 1, "group DM": 3, "thread": 11}
+    channel = {"id": str(place.id), "type": kinds.get(place.kind, 0), "name": "games"}
+    if place.kind != "thread":
+        return channel | {"position": 0, "recipients": [], "owner_id": "1"}
+    metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": None}
+    counts = {"message_count": 0, "member_count": 0}
+    return channel | counts | {"parent_id": "1", "owner_id": "1", "thread_metadata": metadata}
+
+
+def message(posted):
+    return {
+        "id": str(posted.id),
+        "channel_id": str(posted.place.id),
+        "author": BOT,
+        "content": posted.text,
+        "components": posted.rows,
+        "flags": 64 * posted.private,
+        "type": 20,
+    }
+
+
+def pinged(body):
+    """Return the ids that a new message notifies."""
+    allowed = body.get("allowed_mentions") or {"parse": ["users"]}
+    listed = {int(user) for user in allowed.get("users", ())}
+    mentioned = {int(user) for user in re.findall(r"<@(\d+)>", body["content"])}
+    return tuple(sorted(mentioned if "users" in allowed.get("parse", ()) else mentioned & listed))
+
+
+def check_message(body):
+    rows = [row["components"] for row in body.get("components", ())]
+    buttons = [button for row in rows for button in row]
+    ids = [button["custom_id"] for button in buttons]
+    _require(0 < len(body.get("content") or "") <= 2000, "content length")
+    _require(len(rows) <= 5 and all(0 < len(row) <= 5 for row in rows), "layout")
+    _require(len(set(ids)) == len(ids) and all(0 < len(id_) <= 100 for id_ in ids), "custom_id")
+    for button in buttons:
+        _require(button.get("emoji") or 0 < len(button.get("label") or "") <= 80, "label")
+
+
+def registered(commands, app):
+    """Check a bulk overwrite of commands, and return them as Discord would."""
+    for definition in commands:
+        installs = set(map(str, definition.get("integration_types") or ()))
+        _require(installs <= app["integration_types_config"].keys(), "install type is off")
+        _require(2 not in (definition.get("contexts") or ()) or "1" in installs, "context")
+        if definition["type"] == 1:
+            _check_option(definition)
+    ids = {"id": "1", "application_id": str(APP_ID), "description": ""}
+    return [ids | definition for definition in commands]
+
+
+def _check_option(option):
+    _require(re.fullmatch(r"[-_a-z0-9]{1,32}", option["name"]), "name")
+    _require(0 < len(option["description"]) <= 100, "description")
+    _require(len(option.get("choices", ())) <= 25 >= len(option.get("options", ())), "too many")
+    for inner in option.get("options", ()):
+        _check_option(inner)
+
+
+def _require(condition, rule):
+    if not condition:
+        raise Rejected(400, 50035, f"Invalid Form Body: {rule}")

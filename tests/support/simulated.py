@@ -1,0 +1,95 @@
+"""The real client inside simcord. No other test file knows that library."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from contextvars import copy_context
+
+import simcord
+
+from bot.chat.client import Bot
+from bot.config import Settings
+from tests.support.seen import Seen
+
+
+class Message(Seen):
+    """Follows a message through its edits."""
+
+    def __init__(self, message):
+        self.raw = message
+
+    id = property(lambda self: self.raw.id)
+    text = property(lambda self: self.raw.content)
+    rows = property(lambda self: self.raw.components)
+    private = property(lambda self: self.raw.ephemeral)
+
+
+class Player:
+    """Each action returns the last message that the bot posted or edited in answer."""
+
+    def __init__(self, member, channel):
+        self.member, self.channel = member, channel
+        self.mention = member.mention
+
+    def inside(self, channel):
+        return Player(self.member, channel)
+
+    async def types(self, name, **options):
+        options = {key: getattr(value, "member", value) for key, value in options.items()}
+        return _answer(await self.member.slash(self.channel, f"ttt {name}", **options))
+
+    async def taps(self, message, name):
+        custom_id = message.button(name)["custom_id"]
+        return _answer(await self.member.click(message.raw, custom_id=custom_id))
+
+    async def suggestions(self, typed):
+        choices = await self.member.autocomplete(self.channel, "ttt move", "square", typed)
+        return [choice["value"] for choice in choices]
+
+
+def _answer(result):
+    assert result.acknowledged
+    return Message((result.response, *result.followups)[-1])
+
+
+class Server:
+    def __init__(self, world, database, context):
+        self.world, self.database, self._context = world, database, context
+        self.guild = world.create_guild()
+        self.channel = self.new_channel()
+
+    def new_channel(self):
+        return self.guild.create_text_channel("games")
+
+    def join(self, name, **details):
+        return Player(self.guild.add_member(self.world.create_user(name, **details)), self.channel)
+
+    def delete(self, message):
+        self.world.backend.delete_message(message.raw.channel_id, message.id)
+
+    async def wait(self, seconds):
+        await self.world.advance_time(seconds)
+
+    async def restart(self):
+        restarting = self.world.restart_bot(Bot(Settings(), self.database))
+        await asyncio.create_task(restarting, context=self._context)
+
+
+@asynccontextmanager
+async def simulated(database):
+    # simcord must start and end in one context, and pytest sets up and tears down in two.
+    started, over, context = asyncio.Future(), asyncio.Event(), copy_context()
+
+    async def host():
+        async with simcord.run(
+            Bot(Settings(), database), shard_count=1, settle_timeout=30
+        ) as world:
+            started.set_result(Server(world, database, context))
+            await over.wait()
+
+    hosting = asyncio.create_task(host(), context=context)
+    await asyncio.wait((started, hosting), return_when=asyncio.FIRST_COMPLETED)
+    try:
+        yield started.result()
+    finally:
+        over.set()
+        await hosting

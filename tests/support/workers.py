@@ -1,0 +1,105 @@
+"""The bot on the loopback fake: in this process, or as the Procfile's own."""
+
+import asyncio
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import discord
+import yarl
+
+from bot.chat.client import Bot
+from bot.chat.connection import serve
+from bot.config import Settings
+from tests.support.loopback import until
+from tests.support.payloads import TOKEN
+
+ROOT = Path(__file__).parents[2]
+SITE = ROOT / "tests/support/site"
+
+
+class Client:
+    """The real client, in this process and on the fake's clock."""
+
+    def __init__(self, fake, database, **settings):
+        self.fake, self.database, self.settings = fake, database, Settings(**settings)
+
+    async def start(self):
+        discord.http.Route.BASE = f"http://{self.fake.address}/api/v10"
+        discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(self.fake.gateway_url)
+        self.bot, self._stop = Bot(self.settings, self.database, self.fake.clock), asyncio.Event()
+        before = len(self.fake.sockets)
+        self._serving = asyncio.create_task(serve(self.bot, TOKEN, self._stop))
+        await self.fake.connected(before + 1)
+        await until(lambda: self.bot.shards and self.bot._registration.done())
+        return self
+
+    async def stop(self):
+        self._stop.set()
+        await self._serving
+
+    async def idle(self):
+        """Wait for what follows an answer, such as retiring an old board."""
+        await until(lambda: not self.bot._under_way)
+
+    __aenter__ = start
+
+    async def __aexit__(self, *_):
+        await self.stop()
+
+
+class Process:
+    """A real process, whose output goes to a file."""
+
+    def __init__(self, fake, folder, command=None, **settings):
+        self.fake, self.folder = fake, folder
+        self.command = command or procfile_command()
+        self.log = folder / f"worker-{fake.new_id()}.log"
+        self.environment = {
+            "PATH": os.environ["PATH"],
+            "PYTHONPATH": os.pathsep.join(map(str, (SITE, ROOT))),
+            "LOOPBACK_ADDRESS": fake.address,
+            "DISCORD_TOKEN": TOKEN,
+        } | settings
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    async def launch(self):
+        with self.log.open("ab") as log:
+            self.process = await asyncio.create_subprocess_exec(
+                *self.command, cwd=self.folder, env=self.environment, stdout=log, stderr=log
+            )
+        return self
+
+    async def start(self):
+        before = set(self.fake.sockets)
+        await self.launch()
+        await until(lambda: self.fake.sockets.keys() - before or not self.running, 60)
+        assert self.running, self.output
+        return self
+
+    @property
+    def running(self):
+        return self.process.returncode is None
+
+    async def exit_status(self):
+        return await asyncio.wait_for(self.process.wait(), 60)
+
+    async def kill(self):
+        if self.running:
+            self.process.kill()
+        await self.exit_status()
+
+    __aenter__ = start
+
+    async def __aexit__(self, *_):
+        await self.kill()
+
+
+def procfile_command():
+    python, *arguments = shlex.split((ROOT / "Procfile").read_text().removeprefix("worker:"))
+    assert python == "python"
+    return [sys.executable, *arguments]

@@ -1,0 +1,86 @@
+import dataclasses
+import logging
+import re
+
+import pytest
+
+from bot.config import Settings, SetupError, load_settings
+from bot.logs import start_logging
+from tests.support.workers import ROOT
+
+FILE = "# Schlüssel\nDISCORD_TOKEN=abc.D-e_f\nLOG_LEVEL=DEBUG\n"
+EXPECTED = Settings(token="abc.D-e_f", log_level="DEBUG")
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(data, **environment):
+        (tmp_path / ".env").write_bytes(data if isinstance(data, bytes) else data.encode())
+        return load_settings(environment, tmp_path / ".env")
+
+    return load
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
+def test_env_is_read_however_it_was_saved(load, encoding, line_end):
+    assert load(FILE.replace("\n", line_end).encode(encoding)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'DISCORD_TOKEN="abc.D-e_f"',
+        "DISCORD_TOKEN='Bot abc.D-e_f'",
+        "  DISCORD_TOKEN = abc.D-e_f\u00a0 ",
+        "DISCORD_TOKEN=Bot abc.D-e_f # mine",
+        "DISCORD_TOKEN=“abc.D-e_f”",
+        "export discord_token=abc.D-e_f",
+    ],
+)
+def test_a_token_is_read_however_it_was_pasted(load, line):
+    assert load(line).token == "abc.D-e_f"
+
+
+def test_the_environment_wins_unless_it_is_empty(load):
+    settings = load(FILE, LOG_LEVEL="warning", DISCORD_TOKEN=" ")
+    assert settings == dataclasses.replace(EXPECTED, log_level="WARNING")
+
+
+def test_a_dollar_sign_is_not_expanded(load):
+    assert load("DATABASE_URL=sqlite:///${HOME}.db").database_url == "sqlite:///${HOME}.db"
+
+
+def test_the_example_gives_the_defaults_and_names_every_setting(load):
+    example = (ROOT / ".env.example").read_text()
+    assert load(example) == Settings() == load_settings({}, ROOT / "missing")
+    assert len(re.findall(r"(?m)^\w+=", example)) == len(dataclasses.fields(Settings))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("LOG_LEVEL=secret", "LOG_LEVEL"),
+        ("DEV_GUILD_ID=secret", "DEV_GUILD_ID"),
+        ("DEV_GUILD_ID=" + "9" * 19, "DEV_GUILD_ID"),
+        ("DISCORD_TOKEN=<secret token>", "DISCORD_TOKEN"),
+        ("# comment\n\nDISCORD_TOKEN: secret", "line 3"),
+        ("secret", "line 1"),
+        pytest.param("#" * 200_000, "larger than", id="huge"),
+    ],
+)
+def test_a_bad_setting_is_named_but_never_repeated(load, text, cause):
+    with pytest.raises(SetupError, match=cause) as raised:
+        load(text)
+    assert "secret" not in str(raised.value)
+
+
+def test_no_secret_reaches_the_log(capsys, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    start_logging(Settings(token="t0ken", database_url="postgres://me:p%40ss@localhost/ttt"))
+    error = OSError("t0ken p%40ss p@ss /interactions/1/aW50/callback /webhooks/2/aW50")
+    logging.getLogger("bot").warning("failed", exc_info=error)
+    logged = capsys.readouterr().err
+    assert "*** *** *** /interactions/1/***/callback /webhooks/2/***" in logged

@@ -1,0 +1,33 @@
+"""The classroom's rules, and the design page that they ask for."""
+
+import ast
+import importlib
+import inspect
+import re
+
+from tests.support.workers import ROOT
+
+SOURCE = ROOT / "bot"
+
+
+def test_game_logic_has_no_classes():
+    logic = [*SOURCE.glob("game/*.py"), *SOURCE.glob("computer/*.py"), SOURCE / "terminal.py"]
+    classes = [
+        f"{path.name}: {node.name}"
+        for path in logic
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ClassDef)
+        and not {"Protocol", "Exception"} & set(map(ast.unparse, node.bases))
+    ]
+    assert classes == []
+
+
+def test_the_design_page_gives_true_signatures():
+    page = (ROOT / "docs/design.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| `([\w.]+)\.(\w+)` \|.*?\| `(.*)` \| `(.*)` \|$", page)
+    assert len(rows) > 10
+    for module, name, parameters, returns in rows:
+        nodes = ast.parse(inspect.getsource(importlib.import_module(f"bot.{module}"))).body
+        function = next(node for node in nodes if getattr(node, "name", None) == name)
+        written = (parameters.replace("\\|", "|"), returns.replace("\\|", "|"))
+        assert written == (ast.unparse(function.args), ast.unparse(function.returns))

@@ -1,0 +1,69 @@
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.workers import ROOT
+
+PLAY = [sys.executable, "-m", "bot", "play"]
+EVERY_SQUARE = "\n".join("123456789") + "\n"
+
+
+def play(entries, *options):
+    data = entries if isinstance(entries, bytes) else entries.encode()
+    done = subprocess.run([*PLAY, *options], input=data, capture_output=True, cwd=ROOT, check=True)
+    assert not done.stderr
+    return done.stdout.decode().replace("\r\n", "\n")
+
+
+def test_two_players_see_the_classroom_screen():
+    assert play("1\n3\n4\n7\n5\n6\n9\n", "--two-players").endswith(
+        "7. Enter the move (1..9) for X: 9\n"
+        "-------\n|X| |O| 1 2 3\n-------\n|X|X|O| 4 5 6\n-------\n|O| |X| 7 8 9\n-------\n"
+        "Congratulations player X. You WON!\nExiting program...\n"
+    )
+
+
+def test_two_players_can_tie_using_names():
+    entries = "A1 B1 C1 B2 A2 C2 B3 A3 C3".replace(" ", "\r\n")
+    assert play(entries, "--two-players").endswith("It's a tie.\nExiting program...\n")
+
+
+def test_a_bad_entry_costs_no_turn_and_zero_leaves():
+    screen = play(b"5\n5\n\xff\x1b[2J\n\n0\n", "--two-players")
+    assert screen.count("2. Enter the move (1..9) for O") == 4
+    assert screen.count("is taken") == 1
+    assert screen.count("not a square") == 2
+    assert "\x1b" not in screen
+    assert screen.endswith("0\nExiting program...\n")
+
+
+def test_the_computer_plays_again_after_a_new_toss_until_told_no():
+    screen = play((EVERY_SQUARE + "y\n") * 7 + EVERY_SQUARE + "n\n", "--level=master", "--seed=1")
+    assert screen.count("The computer wins.") + screen.count("It's a tie.") == 8
+    assert "You won the toss" in screen
+    assert "The computer won the toss" in screen
+    assert screen.endswith("Thanks for playing!\n")
+
+
+@pytest.mark.parametrize("seed", ["0", "1"])
+def test_the_human_is_x_whoever_starts(seed):
+    screen = play("B2\nB1\n", "--seed", seed)
+    assert screen == play("B2\nB1\n", "--seed", seed)
+    assert screen.split("Your move")[1].count("[X]") == 1
+
+
+def test_end_of_input_leaves_quietly():
+    assert play("").endswith("Your move (A1..C3): \n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_leaves_quietly():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*PLAY, "--two-players"], cwd=ROOT, **pipes) as game:
+        while game.stdout.read(1) not in {b":", b""}:
+            pass
+        game.send_signal(signal.SIGINT)
+        assert game.communicate()[1] == b""
+        assert game.returncode == 0
