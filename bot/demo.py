@@ -4,6 +4,7 @@ import asyncio
 import tempfile
 import time
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
@@ -12,12 +13,13 @@ import simcord
 from bot.chat.client import Bot
 from bot.config import Settings
 from bot.logs import start_logging
+from bot.signals import stop_signal
 from bot.storage.connect import connect
 from bot.storage.database import Database
 
 _WELCOME = """\
 This is the real bot in a simulated Discord. Type `/ttt start` below, press Enter, then press the \
-send arrow. **Viewing as**, above, switches player."""
+send arrow. **Viewing as**, above, switches player. Scroll down if a reply is out of sight."""
 
 
 def run_demo(*, open_browser: bool) -> None:
@@ -27,12 +29,17 @@ def run_demo(*, open_browser: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         database = Database(connect(f"sqlite:///{Path(folder, 'demo.db')}"))
         try:
-            asyncio.run(_serve(Bot(settings, database), open_browser=open_browser))
+            asyncio.run(_serve_until_signalled(Bot(settings, database), open_browser=open_browser))
         finally:
             database.close()
 
 
-async def _serve(bot: Bot, *, open_browser: bool) -> None:
+async def _serve_until_signalled(bot: Bot, *, open_browser: bool) -> None:
+    with stop_signal() as stop:
+        await _serve(bot, stop, open_browser=open_browser)
+
+
+async def _serve(bot: Bot, stop: asyncio.Event, *, open_browser: bool) -> None:
     async with simcord.run(bot, shard_count=1, check_errors=False) as world:
         _set_clock(world)
         world.backend.bot_user.name = "Tic-tac-toe"
@@ -46,9 +53,19 @@ async def _serve(bot: Bot, *, open_browser: bool) -> None:
             if open_browser:  # A text-mode browser would not return until it is closed.
                 Thread(target=webbrowser.open, args=(preview.url,), daemon=True).start()
             closed = asyncio.create_task(preview.wait_closed())
-            while not closed.done():
-                _set_clock(world)
-                await asyncio.wait((closed,), timeout=1)
+            while not (closed.done() or stop.is_set()):
+                await _tick(world, preview)
+                await asyncio.wait((closed,), timeout=0.5)
+
+
+async def _tick(world: simcord.Env, preview: simcord.Preview) -> None:
+    """Let the bot's timers run, and show the page anything that they sent."""
+    _set_clock(world)
+    requests = len(world.http_requests)
+    with suppress(simcord.SetupError):  # The page is in the middle of something.
+        await world.settle()
+        if len(world.http_requests) > requests:
+            await preview.refresh()
 
 
 def _set_clock(world: simcord.Env) -> None:

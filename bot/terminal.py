@@ -82,6 +82,8 @@ def ask_yes_or_no(prompt: str) -> bool:
 
 def ask(prompt: str) -> str:
     """Read one line. Piped input is echoed, so that the output reads as if it had been typed."""
+    if sys.stdin is None:  # It was closed before the program began.
+        raise EOFError
     entry = input(prompt)
     if not sys.stdin.isatty():
         print("".join(filter(str.isprintable, entry)))

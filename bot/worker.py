@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-import signal
 import sys
 
 from bot.chat.client import Bot
 from bot.chat.connection import serve
 from bot.config import TOKEN_ADVICE, Settings, SetupError
 from bot.logs import start_logging
+from bot.signals import stop_signal
 from bot.storage.connect import connect
 from bot.storage.database import Database
 
@@ -18,8 +18,6 @@ else:
     from uvloop import new_event_loop
 
 log = logging.getLogger(__name__)
-
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def run_worker(settings: Settings) -> None:
@@ -38,11 +36,5 @@ def run_worker(settings: Settings) -> None:
 
 
 async def _run_until_signalled(settings: Settings, database: Database) -> None:
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in _STOP_SIGNALS:  # Windows has no loop.add_signal_handler.
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    try:
+    with stop_signal() as stop:
         await serve(Bot(settings, database), settings.token, stop)
-    finally:
-        for number in _STOP_SIGNALS:  # Hosts may signal again while the process is leaving.
-            signal.signal(number, signal.SIG_IGN)

@@ -1,7 +1,7 @@
 """Keeps a game's messages true: one live board, showing the latest position."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from weakref import WeakValueDictionary
@@ -10,8 +10,7 @@ import aiohttp
 import discord
 from cachetools import TTLCache
 
-from bot.chat.drawing import draw, draw_outdated, draw_retired
-from bot.chat.screen import Screen
+from bot.chat.drawing import draw, draw_outdated, draw_reminder, draw_retired
 from bot.sessions.playing import record_board
 from bot.storage.database import Database
 from bot.storage.games import Game
@@ -21,6 +20,10 @@ log = logging.getLogger(__name__)
 UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 """What a request raises when Discord refuses it or cannot be reached."""
 
+ALREADY_ANSWERED = {10062, 40060}
+"""Discord's codes for an answer that is too late, or that another worker gave first."""
+
+_ANSWER_SECONDS = 3
 _TOKEN_SECONDS = 14 * 60  # Discord allows 15.
 _MOST_TOKENS = 5000
 
@@ -40,41 +43,50 @@ class Boards:
     ) -> None:
         self._client = client
         self._database = database
+        self._clock = clock
         self._latest: WeakValueDictionary[int, _Latest] = WeakValueDictionary()
         # By message. Where only a user installed the app, nothing else can edit that message.
         self._tokens: TTLCache[int, str] = TTLCache(_MOST_TOKENS, _TOKEN_SECONDS, clock)
 
-    async def answer(self, interaction: discord.Interaction, game: Game, *, anew: bool) -> None:
-        """Answer with the board: in place of the pressed one, or else in a new message."""
+    async def answer(self, interaction: discord.Interaction, game: Game, *, anew: bool) -> bool:
+        """Answer with the board, in place of the pressed one or anew. Say whether others see it."""
         latest = self._note(game)
-        if interaction.message and not anew:
-            outdated = interaction.message.id < game.message_id
-            screen = draw_outdated(game) if outdated else draw(game)
-            await interaction.response.edit_message(**screen.arguments())
-            message_id, private = interaction.message.id, interaction.message.flags.ephemeral
-        else:
-            posted = await interaction.response.send_message(**draw(game).arguments())
-            message_id, private = posted.message_id or 0, posted.is_ephemeral()
+        try:
+            message_id, private = await _respond(interaction, game, anew=anew)
+        except UNDELIVERED as error:
+            if not self._was_beaten_to(interaction, error):
+                await self.redraw(game)
+            raise
 
-        if private:  # Discord can force this. The board that the others see must stay live.
+        if not private:  # Discord can force that, and a private board must not become the live one.
+            self._tokens[message_id] = interaction.token
+            if message_id > game.message_id:
+                await self._make_live(latest, game._replace(message_id=message_id))
+            else:
+                await self._catch_up(latest, message_id, shown=game)
+        answered_elsewhere = private or message_id < game.message_id
+        if answered_elsewhere and game.interaction_id == interaction.id:
             await self.redraw(game)
-            return
-        self._tokens[message_id] = interaction.token
-        shown, previous = game, 0
-        if message_id > game.message_id:
-            game, previous = await self._database.run(
-                partial(record_board, game_id=game.id, message_id=message_id)
-            )
-            self._note(game)
-            shown = shown._replace(message_id=message_id)
-        await self._catch_up(latest, message_id, shown)
-        if previous:
-            await self._catch_up(latest, previous)
+        return not private
 
     async def redraw(self, game: Game) -> None:
         """Bring the live board up to date unasked, if Discord allows."""
         if game.message_id:
             await self._catch_up(self._note(game), game.message_id)
+
+    async def remind(self, game: Game) -> None:
+        """Ping the player on turn, if Discord allows."""
+        arguments = draw_reminder(game).arguments()
+        await self._unasked(
+            game,
+            game.message_id,
+            lambda webhook: webhook.send(**arguments),
+            lambda channel: channel.send(**arguments),
+        )
+
+    def _was_beaten_to(self, interaction: discord.Interaction, error: Exception) -> bool:
+        in_time = self._clock() - interaction.created_at.timestamp() < _ANSWER_SECONDS
+        return in_time and getattr(error, "code", None) in ALREADY_ANSWERED
 
     def _note(self, game: Game) -> _Latest:
         latest = self._latest.setdefault(game.id, _Latest(game))
@@ -82,28 +94,67 @@ class Boards:
             latest.game = game
         return latest
 
+    async def _make_live(self, latest: _Latest, shown: Game) -> None:
+        """Store where the board now is, and retire the one before it."""
+        record = partial(record_board, game_id=shown.id, message_id=shown.message_id)
+        game, retired = await self._database.run(record)
+        self._note(game)
+        await self._catch_up(latest, shown.message_id, shown)
+        if retired:
+            await self._catch_up(latest, retired)
+
     async def _catch_up(self, latest: _Latest, message_id: int, shown: Game | None = None) -> None:
         """Edit a message until it shows the latest state, as edits can land in any order."""
-        while shown is None or shown._replace(version=latest.game.version) != latest.game:
+        while shown is None or not _look_alike(shown, latest.game):
             shown = latest.game
-            screen = draw_retired(shown) if message_id < shown.message_id else draw(shown)
-            if not await self._edit(shown, message_id, screen):
+            if not await self._edit(shown, message_id):
                 return
 
-    async def _edit(self, game: Game, message_id: int, screen: Screen) -> bool:
-        try:
-            if token := self._tokens.get(message_id):
-                await self._webhook(token).edit_message(message_id, **screen.arguments())
-            elif game.can_post:
-                channel = self._client.get_partial_messageable(game.channel_id)
-                await channel.get_partial_message(message_id).edit(**screen.arguments())
-            else:
-                return False
-        except UNDELIVERED as error:
-            self._tokens.pop(message_id, None)
-            log.info("could not edit a board of game %d: %s", game.id, error)
-            return False
-        return True
+    async def _edit(self, game: Game, message_id: int) -> bool:
+        arguments = (draw_retired if message_id < game.message_id else draw)(game).arguments()
+        return await self._unasked(
+            game,
+            message_id,
+            lambda webhook: webhook.edit_message(message_id, **arguments),
+            lambda channel: channel.get_partial_message(message_id).edit(**arguments),
+        )
 
-    def _webhook(self, token: str) -> discord.Webhook:
-        return discord.Webhook.partial(self._client.application_id or 0, token, client=self._client)
+    async def _unasked(
+        self,
+        game: Game,
+        message_id: int,
+        by_webhook: Callable[[discord.Webhook], Awaitable[object]],
+        by_channel: Callable[[discord.PartialMessageable], Awaitable[object]],
+    ) -> bool:
+        """Try a message's interaction token, then the bot's own, once each. Say if one worked."""
+        routes = []
+        if token := self._tokens.get(message_id):
+            app_id = self._client.application_id or 0
+            webhook = discord.Webhook.partial(app_id, token, client=self._client)
+            routes.append(partial(by_webhook, webhook))
+        if game.can_post:
+            routes.append(
+                partial(by_channel, self._client.get_partial_messageable(game.channel_id))
+            )
+        for route in routes:
+            try:
+                await route()
+                return True
+            except UNDELIVERED as error:
+                self._tokens.pop(message_id, None)
+                log.info("could not reach the channel of game %d: %s", game.id, error)
+        return False
+
+
+async def _respond(interaction: discord.Interaction, game: Game, *, anew: bool) -> tuple[int, bool]:
+    """Send the one response. Return its message's id, and whether that is private."""
+    if (pressed := interaction.message) and not anew:
+        screen = draw_outdated(game) if pressed.id < game.message_id else draw(game)
+        await interaction.response.edit_message(**screen.arguments())
+        return pressed.id, pressed.flags.ephemeral
+    posted = await interaction.response.send_message(**draw(game).arguments())
+    return posted.message_id or 0, posted.is_ephemeral()
+
+
+def _look_alike(one: Game, another: Game) -> bool:
+    return one._replace(version=another.version) == another

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 import discord
@@ -15,6 +15,7 @@ from bot.chat.commands import TicTacToe
 from bot.chat.presses import press
 from bot.chat.registration import install_types, register_commands
 from bot.chat.responder import Responder, report, tell
+from bot.chat.sweeper import Sweeper
 from bot.config import Settings
 from bot.storage.database import Database
 
@@ -60,22 +61,27 @@ class Bot(commands.AutoShardedBot):
             max_ratelimit_timeout=30,
             allowed_mentions=discord.AllowedMentions.none(),
         )
-        self._settings = settings
-        self._responder = Responder(database, Boards(self, database, clock), clock)
+        self.settings = settings
+        boards = Boards(self, database, clock)
+        self.sweeper = Sweeper(self, database, boards, clock, self.spawn)
+        self._responder = Responder(database, boards, self.sweeper, clock)
         self._under_way: set[asyncio.Task[Any]] = set()
         self._registration: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
         """Add the commands, and register them without holding up the connection."""
         assert self.application is not None
-        if not self._settings.dev_guild_id:  # A server's own commands take neither field.
+        if not self.settings.dev_guild_id:  # A server's own commands take neither field.
             installs = self.tree.allowed_installs = install_types(self.application)
             self.tree.allowed_contexts = app_commands.AppCommandContext(
                 guild=True, dm_channel=True, private_channel=installs.user
             )
-        await self.add_cog(TicTacToe(self._responder))
+        game = TicTacToe(self._responder)
+        await self.add_cog(game)
+        self.tree.add_command(app_commands.ContextMenu(name="Challenge", callback=game.challenge))
+        await self.add_cog(self.sweeper)
         self._registration = asyncio.create_task(
-            register_commands(self.tree, self._settings.dev_guild_id)
+            register_commands(self.tree, self.settings.dev_guild_id)
         )
 
     async def on_shard_connect(self, shard_id: int) -> None:
@@ -91,9 +97,13 @@ class Bot(commands.AutoShardedBot):
             except Exception as error:
                 await report(interaction, error)
 
-    def track_answer(self) -> None:
-        """Make `finish` wait for the current task."""
-        if task := asyncio.current_task():
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run something in the background, which `finish` waits for."""
+        self.track_answer(asyncio.create_task(work))
+
+    def track_answer(self, task: asyncio.Task[Any] | None = None) -> None:
+        """Make `finish` wait for a task, by default the current one."""
+        if task := task or asyncio.current_task():
             self._under_way.add(task)
             task.add_done_callback(self._under_way.discard)
 

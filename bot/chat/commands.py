@@ -1,5 +1,7 @@
 """The `/ttt` slash commands."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -9,8 +11,9 @@ from bot.chat.responder import Responder, report, tell
 from bot.computer.levels import DEFAULT_LEVEL, Level
 from bot.game.squares import LONGEST_ENTRY, suggest_squares
 from bot.sessions import playing, starting
-from bot.sessions.request import Setup
-from bot.storage.games import First
+from bot.sessions.challenges import allow_challenges
+from bot.sessions.request import Refusal, Setup
+from bot.storage.games import ANYONE, First
 
 _MOST_SUGGESTIONS = 25
 
@@ -23,17 +26,46 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
 
     @app_commands.command()
     @app_commands.describe(
+        opponent="Somebody to challenge, or yourself to play both sides (default: the computer)",
         level="How well the computer plays (default: medium)",
         first="Who moves first (default: random)",
     )
     async def start(
         self,
         interaction: discord.Interaction,
+        opponent: discord.User | None = None,
         level: Level = DEFAULT_LEVEL,
         first: First = "random",
     ) -> None:
-        """Start a game."""
-        await self._responder.act(interaction, starting.start, Setup(level=level, first=first))
+        """Play the computer, or challenge somebody."""
+        await self._start(interaction, opponent, Setup(level=level, first=first))
+
+    async def challenge(self, interaction: discord.Interaction, opponent: discord.User) -> None:
+        """Answer the entry in a user's menu."""
+        await self._start(interaction, opponent, Setup())
+
+    async def _start(
+        self, interaction: discord.Interaction, opponent: discord.User | None, setup: Setup
+    ) -> None:
+        if opponent is None or opponent == interaction.client.user:
+            await self._responder.act(interaction, starting.start, setup)
+        elif opponent.bot:
+            await tell(interaction, notices.explain(Refusal("a bot")))
+        else:
+            setup = setup._replace(opponent_id=opponent.id)
+            await self._responder.act(interaction, starting.start, setup)
+
+    @app_commands.command(name="open")
+    async def open_challenge(self, interaction: discord.Interaction) -> None:
+        """Challenge anyone here."""
+        await self._responder.act(interaction, starting.start, Setup(opponent_id=ANYONE))
+
+    @app_commands.command()
+    @app_commands.describe(allow="Whether people may challenge you")
+    async def challenges(self, interaction: discord.Interaction, allow: bool) -> None:
+        """Turn challenges to you off or on."""
+        await self._responder.run(interaction, partial(allow_challenges, allow=allow))
+        await tell(interaction, notices.CHALLENGES_ON if allow else notices.CHALLENGES_OFF)
 
     @app_commands.command()
     @app_commands.describe(square="A column and a row, such as B2")
@@ -49,7 +81,7 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
     ) -> list[app_commands.Choice[str]]:
         """Offer the legal squares that fit what has been typed."""
         try:
-            game = await self._responder.read(interaction, playing.playable_game)
+            game = await self._responder.run(interaction, playing.playable_game)
         except Exception as error:  # discord.py passes autocomplete's errors to no handler.
             await report(interaction, error)
             return []
@@ -65,7 +97,7 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
 
     @app_commands.command()
     async def resign(self, interaction: discord.Interaction) -> None:
-        """Give up your game."""
+        """Give up your game, or withdraw your challenge."""
         await self._responder.act(interaction, playing.resign)
 
     @app_commands.command()

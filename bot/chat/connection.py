@@ -36,7 +36,7 @@ async def _connect(bot: Bot, token: str) -> None:
                 "The app has an Interactions Endpoint URL, so Discord would send this bot nothing. "
                 "Clear it on the app's General Information page."
             )
-        print(install_links(bot.application), flush=True)
+        print(install_links(bot.application, for_users=not bot.settings.dev_guild_id), flush=True)
         await bot.connect()
     except discord.LoginFailure:
         raise SetupError(_REJECTED) from None

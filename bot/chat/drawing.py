@@ -1,20 +1,26 @@
 """A game as a message."""
 
+from typing import get_args
+
 from discord import ButtonStyle
 
+from bot.chat.invitations import draw_challenge
 from bot.chat.screen import Button, Rows, Screen, button_id
 from bot.game.rules import Side, other, side_to_move
 from bot.game.squares import square_name
-from bot.storage.games import COMPUTER, Game
+from bot.storage.games import COMPUTER, Game, NeverBegan
 from bot.text.board import draw_board
 
 # Every square is one emoji, because labels of different letters make buttons of different widths.
-_EMOJI = {"X": "\N{CROSS MARK}", "O": "\N{HEAVY LARGE CIRCLE}"}
-_FREE = "\N{WHITE SMALL SQUARE}\N{VARIATION SELECTOR-16}"
+# These two are white on colour, so they stay readable on a faded or highlighted button.
+_EMOJI = {"X": "❎", "O": "🅾️"}
+_FREE = "▫️"
 
 
 def draw(game: Game) -> Screen:
-    """Draw the live board."""
+    """Draw the live board, or the challenge that comes before it."""
+    if game.is_challenge or game.ending in get_args(NeverBegan):
+        return draw_challenge(game)
     controls = _controls_after(game) if game.ending else _controls_during(game)
     return Screen(describe(game), (*_pad(game), controls))
 
@@ -29,7 +35,15 @@ def draw_outdated(game: Game) -> Screen:
     text = (
         f"{describe(game)}\n-# This was an old board. The live one is [further down]({link(game)})."
     )
-    return Screen(text, ((show_board_button(game),),))
+    return Screen(text, () if game.ending else ((show_board_button(game),),))
+
+
+def draw_reminder(game: Game) -> Screen:
+    """Draw the ping for a player who is running out of time."""
+    player, deadline = game.player_to_move, f"<t:{game.deadline}:R>"
+    return Screen(
+        f"<@{player}>, it's [your turn]({link(game)}). Time runs out {deadline}.", ping=player
+    )
 
 
 def describe(game: Game) -> str:
@@ -40,6 +54,8 @@ def describe(game: Game) -> str:
         board_block(game),
         _last_moves(game),
         _result(game) if game.ending else _turn(game),
+        _series(game),
+        f"<@{game.rematch_by}> wants a rematch." if game.rematch_by else "",
     )
     return "\n".join(filter(None, lines))
 
@@ -72,7 +88,7 @@ def _player(game: Game, side: Side) -> str:
 
 def _last_moves(game: Game) -> str:
     """Name the last move and, if that was the computer's answer, the move before it."""
-    count = 1 if game.player_to_move == COMPUTER else 2
+    count = 2 if game.guest_id == COMPUTER != game.player_to_move else 1
     return " ".join(
         f"{game.marks[turn % 2]} played **{square_name(square, game.rules.SIZE)}**."
         for turn, square in list(enumerate(game.moves))[-count:]
@@ -82,7 +98,9 @@ def _last_moves(game: Game) -> str:
 def _turn(game: Game) -> str:
     side = side_to_move(game.moves)
     turn = f"{_player(game, side)}, your turn as **{game.marks[side]}**."
-    if len(game.moves) > 1:
+    if game.deadline:
+        turn += f" Time runs out <t:{game.deadline}:R>."
+    if len(game.moves) > 1 or game.series_id:
         return turn
     return f"{turn}\n-# Tap a square, or type `/ttt move {example_square(game)}`."
 
@@ -90,15 +108,27 @@ def _turn(game: Game) -> str:
 def _result(game: Game) -> str:
     if game.ending == "abandoned":
         return "**Abandoned.** A new game took its place after five idle minutes."
+    if game.ending == "cancelled":
+        return "**Cancelled.** It ended before both players had moved, so nobody loses."
     if game.winner is None:
         return "**It's a draw.** Nobody got three in a row."
     winner, loser = _player(game, game.winner), _player(game, other(game.winner))
     mark = game.marks[game.winner]
     if game.ending == "resigned":
         return f"**{mark} wins.** {loser} resigned."
+    if game.ending == "timed out":
+        return f"**{mark} wins.** {loser} ran out of time."
     if game.players[game.winner] == COMPUTER:
         return f"**{mark} wins.** The computer got three in a row."
-    return f"**{mark} wins!** {winner} got three in a row. \N{PARTY POPPER}"
+    return f"**{mark} wins!** {winner} got three in a row."
+
+
+def _series(game: Game) -> str:
+    if not (game.series_id and game.is_duel):
+        return ""
+    host_wins, guest_wins, draws = game.score
+    score = f"<@{game.host_id}> **{host_wins} : {guest_wins}** <@{game.guest_id}>"
+    return f"{score}, {draws} drawn" if draws else score
 
 
 def _pad(game: Game) -> Rows:
@@ -107,7 +137,7 @@ def _pad(game: Game) -> Rows:
         Button(
             button_id("move", game.id, len(game.moves), square),
             emoji=_FREE if side is None else _EMOJI[marks[side]],
-            style=ButtonStyle.success if square in line else ButtonStyle.secondary,
+            style=ButtonStyle.primary if square in line else ButtonStyle.secondary,
             disabled=side is not None or game.ending is not None,
         )
         for square, side in enumerate(game.rules.board(game.moves))
@@ -124,5 +154,8 @@ def _controls_during(game: Game) -> tuple[Button, ...]:
 
 
 def _controls_after(game: Game) -> tuple[Button, ...]:
-    again = button_id("start", game.variant, game.level, game.first)
+    if game.guest_id == COMPUTER:  # This one outlives even the database.
+        again = button_id("start", game.variant, game.level, game.first)
+    else:
+        again = button_id("rematch", game.id)
     return (Button(again, "Play again", style=ButtonStyle.primary),)

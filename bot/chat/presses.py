@@ -1,5 +1,6 @@
 """Routes every button by its id, so buttons work on any worker and after any restart."""
 
+from collections.abc import Callable
 from typing import cast
 
 import discord
@@ -7,9 +8,20 @@ import discord
 from bot.chat import notices
 from bot.chat.responder import Responder, tell
 from bot.computer.levels import Level
-from bot.sessions import playing, starting
-from bot.sessions.request import Setup
+from bot.sessions import challenges, playing, starting
+from bot.sessions.request import Outcome, Request, Setup
+from bot.storage import Connection
 from bot.storage.games import COMPUTER, First
+
+_ON_A_GAME: dict[str, Callable[[Connection, Request, int], Outcome]] = {
+    "accept": challenges.accept,
+    "board": playing.show_board,
+    "computer": challenges.play_computer_instead,
+    "decline": challenges.decline,
+    "rematch": starting.rematch,
+    "resign": playing.resign,
+    "withdraw": challenges.withdraw,
+}
 
 
 async def press(responder: Responder, interaction: discord.Interaction, message_id: int) -> None:
@@ -18,10 +30,8 @@ async def press(responder: Responder, interaction: discord.Interaction, message_
     match str(dict(interaction.data or {})["custom_id"]).split(":"):
         case ["ttt", "move", game, seen, square]:
             await act(interaction, playing.tap, int(game), int(seen), int(square), message_id)
-        case ["ttt", "board", game]:
-            await act(interaction, playing.show_board, int(game))
-        case ["ttt", "resign", game]:
-            await act(interaction, playing.resign, int(game))
+        case ["ttt", action, game] if action in _ON_A_GAME:
+            await act(interaction, _ON_A_GAME[action], int(game))
         case ["ttt", "start", variant, level, first]:
             await act(interaction, starting.start, _setup(variant, level, first, COMPUTER))
         case ["ttt", "afresh", game, variant, level, first, opponent]:

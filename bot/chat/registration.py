@@ -18,19 +18,19 @@ def install_types(application: discord.AppInfo) -> app_commands.AppInstallationT
     return app_commands.AppInstallationType(guild=guild is not None, user=user is not None)
 
 
-def install_links(application: discord.AppInfo) -> str:
+def install_links(application: discord.AppInfo, *, for_users: bool) -> str:
     """Return the links that add the app to a server and to a user."""
     allowed = install_types(application)
     base = f"https://discord.com/oauth2/authorize?client_id={application.id}"
     portal = f"https://discord.com/developers/applications/{application.id}/installation"
     server = f"{base}&scope=bot+applications.commands&permissions=0&integration_type=0"
     user = f"{base}&scope=applications.commands&integration_type=1"
-    return (
-        "Add the bot to a server:\n"
-        f"  {server if allowed.guild else f'First tick Guild Install at {portal} and restart.'}\n"
-        "Add it to your account, for DMs and group chats:\n"
-        f"  {user if allowed.user else f'First tick User Install at {portal} and restart.'}"
-    )
+    server = server if allowed.guild else f"First tick Guild Install at {portal} and restart."
+    user = user if allowed.user else f"First tick User Install at {portal} and restart."
+    links = f"Add the bot to a server:\n  {server}"
+    if for_users:
+        links += f"\nAdd it to your account, for DMs and group chats:\n  {user}"
+    return links
 
 
 async def register_commands(tree: app_commands.CommandTree, dev_guild_id: int | None) -> None:

@@ -1,15 +1,18 @@
 """The one path from an interaction to the database and back, on which every one gets an answer."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 import discord
 
 from bot.chat import notices
-from bot.chat.boards import UNDELIVERED, Boards
+from bot.chat.boards import ALREADY_ANSWERED, UNDELIVERED, Boards
 from bot.chat.screen import Screen
+from bot.chat.sweeper import Sweeper
+from bot.sessions.challenges import call_off
 from bot.sessions.request import Outcome, Refusal, Request, attempt
 from bot.storage import Connection
 from bot.storage.database import Database, Unavailable
@@ -19,17 +22,18 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_TOO_LATE = {10062, 40060}  # Three seconds have passed, or another worker has answered.
-
 
 class Responder:
     """Runs actions for the commands and the buttons."""
 
-    def __init__(self, database: Database, boards: Boards, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, database: Database, boards: Boards, sweeper: Sweeper, clock: Callable[[], float]
+    ) -> None:
+        self._sweeper = sweeper
         self._database = database
         self._boards = boards
         self._clock = clock
-        self._unsaved: set[tuple[int, int]] = set()  # Channels and users with an action waiting.
+        self._under_way: dict[tuple[int | None, int], list[discord.Interaction]] = {}
 
     async def act(
         self,
@@ -39,39 +43,51 @@ class Responder:
         **kwargs: P.kwargs,
     ) -> None:
         """Run an action, commit it, and only then show its outcome or its refusal."""
-        request = self._request(interaction)
-        actor = (request.channel_id, request.user_id)
-        request = request._replace(racing=actor in self._unsaved)
-        self._unsaved.add(actor)
-        try:
+        with self._awaiting_answer(interaction) as unseen:
+            request = self._request(interaction)._replace(unseen=unseen)
             outcome = await self._database.run(
                 partial(attempt, lambda db: action(db, request, *args, **kwargs))
             )
-        finally:
-            self._unsaved.discard(actor)
+            if isinstance(outcome, Refusal):
+                log.debug("interaction %d refused: %s", request.id, outcome.reason)
+                await tell(interaction, notices.explain(outcome))
+            else:
+                await self._show(interaction, outcome)
 
-        if isinstance(outcome, Refusal):
-            log.debug("interaction %d refused: %s", request.id, outcome.reason)
-            await tell(interaction, notices.explain(outcome))
-            return
-        log.debug(
-            "interaction %d: game %d is at move %d",
-            request.id,
-            outcome.game.id,
-            len(outcome.game.moves),
-        )
+    async def _show(self, interaction: discord.Interaction, outcome: Outcome) -> None:
+        game = outcome.game
+        log.debug("interaction %d: game %d, move %d", interaction.id, game.id, len(game.moves))
         try:
-            await self._boards.answer(interaction, outcome.game, anew=outcome.anew)
+            public = await self._boards.answer(interaction, game, anew=outcome.anew)
         finally:
-            for game in outcome.others:
-                await self._boards.redraw(game)
+            for other in outcome.others:
+                await self._boards.redraw(other)
+        if outcome.refusal:
+            await tell(interaction, notices.explain(outcome.refusal))
+        if not public and game.is_duel and game.id == interaction.id:
+            await self.run(interaction, call_off)
+            await interaction.edit_original_response(**notices.UNSEEN.arguments())
 
-    async def read(
+    async def run(
         self, interaction: discord.Interaction, query: Callable[[Connection, Request], T]
     ) -> T:
-        """Look something up for whoever is asking, without answering."""
+        """Run an action that has no board to show, and return its result."""
         request = self._request(interaction)
         return await self._database.run(lambda db: query(db, request))
+
+    @contextmanager
+    def _awaiting_answer(self, interaction: discord.Interaction) -> Iterator[tuple[int, ...]]:
+        """Yield the ids of the user's other interactions in this channel that lack an answer."""
+        actor = (interaction.channel_id, interaction.user.id)
+        theirs = self._under_way.setdefault(actor, [])
+        unseen = tuple(earlier.id for earlier in theirs if not earlier.response.is_done())
+        theirs.append(interaction)
+        try:
+            yield unseen
+        finally:
+            theirs.remove(interaction)
+            if not theirs:
+                del self._under_way[actor]
 
     def _request(self, interaction: discord.Interaction) -> Request:
         return Request(
@@ -81,6 +97,7 @@ class Responder:
             guild_id=interaction.guild_id,
             can_post=interaction.is_guild_integration() or interaction.context.dm_channel,
             now=int(self._clock()),
+            shard=self._sweeper.shard_for(interaction.guild_id),
         )
 
 
@@ -94,7 +111,7 @@ async def tell(interaction: discord.Interaction, screen: Screen) -> None:
 
 async def report(interaction: discord.Interaction, error: BaseException) -> None:
     """Log a failure and, if the user is still waiting, apologise."""
-    if isinstance(error, discord.HTTPException) and error.code in _TOO_LATE:
+    if isinstance(error, discord.HTTPException) and error.code in ALREADY_ANSWERED:
         log.info("interaction %d was already answered or has expired", interaction.id)
         return
     if isinstance(error, (Unavailable, *UNDELIVERED)):

@@ -20,14 +20,20 @@ Rows = tuple[tuple[Button, ...], ...]
 
 
 class Screen(NamedTuple):
-    """A message's text and its rows of buttons."""
+    """A message's text, its rows of buttons, and the one user whom it may ping."""
 
     text: str
     rows: Rows = ()
+    ping: int | None = None
 
     def arguments(self) -> dict[str, Any]:
         """Return the keyword arguments with which discord.py sends or edits this."""
-        return {"content": self.text, "view": _Buttons(self.rows)}
+        arguments = {"content": self.text, "view": _Buttons(self.rows)}
+        if self.ping:
+            arguments["allowed_mentions"] = discord.AllowedMentions(
+                users=[discord.Object(self.ping)]
+            )
+        return arguments
 
 
 def button_id(action: str, *arguments: object) -> str:

@@ -2,8 +2,9 @@
 
 from bot.game.rules import Square
 from bot.game.squares import parse_square
+from bot.sessions.clocks import settle
 from bot.sessions.request import Outcome, Refused, Request
-from bot.sessions.turns import give_up, let_computer_answer, place, touch
+from bot.sessions.turns import end, forfeit, let_computer_answer, place, touch
 from bot.storage import Connection, games
 from bot.storage.games import Game
 
@@ -18,17 +19,21 @@ def tap(
     require_player(game, request)
     if moves_seen != len(game.moves) or message_id < game.message_id:
         return Outcome(game)
+    _require_turn(game, request)
     return _move(db, request, game, square)
 
 
 def type_move(db: Connection, request: Request, entry: str) -> Outcome:
     """Play a square given by name."""
     game = find_game(db, request)
+    if game.ending:
+        return Outcome(game)
     require_player(game, request)
     # Ids grow with time, so this move was already played, or typed before the latest one.
-    if game.ending or request.id <= game.interaction_id:
+    if request.id <= game.interaction_id:
         return Outcome(game)
-    if request.racing:
+    _require_turn(game, request)
+    if game.interaction_id in request.unseen:
         raise Refused("raced", game)
     square = parse_square(entry, game.rules.SIZE)
     if square is None:
@@ -37,52 +42,73 @@ def type_move(db: Connection, request: Request, entry: str) -> Outcome:
 
 
 def resign(db: Connection, request: Request, game_id: int | None = None) -> Outcome:
-    """Give up."""
+    """Give up a game or, with none to give up, withdraw one's challenges."""
+    if game_id is None and (withdrawn := _withdraw_challenges(db, request)):
+        return Outcome(withdrawn[0], others=withdrawn[1:])
     game = find_game(db, request, game_id)
     if game.ending:
         return Outcome(game)
     require_player(game, request)
-    return Outcome(games.save(db, touch(give_up(game, request.user_id), request)))
+    return Outcome(games.save(db, touch(forfeit(game, request.user_id, "resigned"), request)))
 
 
 def show_board(db: Connection, request: Request, game_id: int | None = None) -> Outcome:
-    """Ask for the board in a new message. Anyone may."""
-    return Outcome(find_game(db, request, game_id), anew=True)
+    """Ask for a live game's board in a new message. Anyone may."""
+    game = find_game(db, request, game_id)
+    return Outcome(game, anew=not game.ending)
 
 
 def playable_game(db: Connection, request: Request) -> Game | None:
     """Return the channel's game if it is this user's turn in it."""
     here = games.in_channel(db, request.channel_id, request.id)
-    return next((game for game in here if game.player_to_move == request.user_id), None)
+    live = (game for game in here if game.slot is not None)
+    return next((game for game in live if game.player_to_move == request.user_id), None)
 
 
 def record_board(db: Connection, game_id: int, message_id: int) -> tuple[Game, int]:
-    """Make the newer of two boards the live one. Return the game, and the board that was live."""
+    """Make the newer of two boards the live one. Return the game, and the board to retire."""
     game = games.find(db, game_id)
     assert game is not None
     if message_id <= game.message_id:
-        return game, game.message_id
+        return game, 0
     return games.save(db, game._replace(message_id=message_id)), game.message_id
 
 
 def find_game(db: Connection, request: Request, game_id: int | None = None) -> Game:
-    """Return the game with this id, or else the channel's, or refuse."""
+    """Return the game with this id, or else the channel's, with its clock settled. Or refuse."""
     if game_id is not None:
         game = games.find(db, game_id)
         if game is None or game.channel_id != request.channel_id:
             raise Refused("game gone")
-        return game
+        return settle(db, request, game)
     here = games.in_channel(db, request.channel_id, request.id)
+    here = [game for game in here if not game.is_challenge]
     if not here:
-        raise Refused("no game")
+        raise Refused("no game", games.last_ended(db, request.channel_id))
     # If another worker has ended a game with this same interaction, that is the one meant.
-    return max(here, key=lambda game: game.interaction_id == request.id)
+    return settle(db, request, max(here, key=lambda game: game.interaction_id == request.id))
 
 
 def require_player(game: Game, request: Request) -> None:
     """Refuse a spectator."""
     if request.user_id not in game.players:
         raise Refused("not your game", game)
+
+
+def _require_turn(game: Game, request: Request) -> None:
+    if request.user_id != game.player_to_move:
+        raise Refused("not your turn", game)
+
+
+def _withdraw_challenges(db: Connection, request: Request) -> tuple[Game, ...]:
+    here = games.in_channel(db, request.channel_id, request.id)
+    if any(request.user_id in game.players and not game.is_challenge for game in here):
+        return ()
+    return tuple(
+        games.save(db, touch(end(game, "withdrawn"), request))
+        for game in here
+        if game.host_id == request.user_id
+    )
 
 
 def _move(db: Connection, request: Request, game: Game, square: Square) -> Outcome:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from bot.computer.levels import DEFAULT_LEVEL, Level
 from bot.storage import Connection
+from bot.storage.deadlines import Shard
 from bot.storage.games import COMPUTER, First, Game
 
 
@@ -18,7 +19,8 @@ class Request(NamedTuple):
     guild_id: int | None
     can_post: bool
     now: int
-    racing: bool = False  # The user's previous action in this channel was not yet saved.
+    shard: Shard
+    unseen: tuple[int, ...] = ()  # The user's interactions here whose answers are still to come.
 
     def random(self, purpose: str) -> Random:
         """Return dice that fall the same way for every worker that gets this interaction."""
@@ -34,21 +36,23 @@ class Setup(NamedTuple):
     opponent_id: int = COMPUTER
 
 
-class Outcome(NamedTuple):
-    """What to show after an action."""
-
-    game: Game
-    anew: bool = False  # In a new message, even if a button was pressed.
-    others: tuple[Game, ...] = ()  # Games that changed as well, whose boards need redrawing.
-
-
 Reason = Literal[
+    "a bot",
+    "already begun",
+    "already offered",
     "busy",
     "busy with yours",
+    "challenge over",
     "game gone",
     "no game",
+    "no room to accept",
     "not a square",
+    "not your challenge",
     "not your game",
+    "not your turn",
+    "not yours to withdraw",
+    "opted out",
+    "own challenge",
     "raced",
     "square taken",
 ]
@@ -60,6 +64,15 @@ class Refusal(NamedTuple):
     reason: Reason
     game: Game | None = None
     setup: Setup | None = None
+
+
+class Outcome(NamedTuple):
+    """What to show after an action."""
+
+    game: Game
+    anew: bool = False  # In a new message, even if a button was pressed.
+    others: tuple[Game, ...] = ()  # Games that changed as well, whose boards need redrawing.
+    refusal: Refusal | None = None  # For a button that should no longer have been there.
 
 
 class Refused(Exception):

@@ -1,14 +1,25 @@
 """How a game changes. These functions return a new game and store nothing."""
 
+from typing import Literal
+
 from bot.computer.levels import choose_move
-from bot.game.rules import Side, Square, other
+from bot.game.rules import Side, Square, other, side_to_move
 from bot.sessions.request import Request
+from bot.storage.deadlines import REMINDER_SHARE
 from bot.storage.games import COMPUTER, Ending, Game
 
 
 def touch(game: Game, request: Request) -> Game:
-    """Note which interaction changed the game, so that a second worker does not repeat it."""
-    return game._replace(interaction_id=request.id, updated_at=request.now)
+    """Note which interaction changed the game, so that a second worker does not repeat it.
+
+    If the game has a clock, that starts afresh.
+    """
+    game = game._replace(interaction_id=request.id, updated_at=request.now)
+    if game.ending or not game.turn_seconds:
+        return game
+    deadline = request.now + game.turn_seconds
+    warning = 0 if game.is_challenge else game.turn_seconds // REMINDER_SHARE
+    return game._replace(deadline=deadline, alarm_at=deadline - warning)
 
 
 def place(game: Game, square: Square) -> Game:
@@ -26,11 +37,14 @@ def let_computer_answer(game: Game, request: Request) -> Game:
     return place(game, choose_move(game.rules, game.moves, game.level, request.random("move")))
 
 
-def give_up(game: Game, user_id: int) -> Game:
-    """End the game as a loss for one of its players."""
-    return end(game, "resigned", other(game.players.index(user_id)))
+def forfeit(game: Game, user_id: int, ending: Literal["resigned", "timed out"]) -> Game:
+    """End the game as a player's loss. A duel in which somebody has yet to move is cancelled."""
+    if game.is_duel and len(game.moves) < 2:
+        return end(game, "cancelled")
+    side = side_to_move(game.moves)  # Somebody who plays both sides gives up for this one.
+    return end(game, ending, other(side) if user_id == game.player_to_move else side)
 
 
 def end(game: Game, ending: Ending, winner: Side | None = None) -> Game:
     """Set the result, which frees the channel."""
-    return game._replace(ending=ending, winner=winner, slot=None)
+    return game._replace(ending=ending, winner=winner, slot=None, deadline=None, alarm_at=None)

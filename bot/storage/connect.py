@@ -14,6 +14,8 @@ from bot.config import SetupError
 from bot.storage.database import PATIENCE
 
 _URL_ADVICE = "Write it as sqlite:///ttt.db."
+_LOCK_ADVICE = "Close the other program that has it open."
+_FILE_ADVICE = "Point DATABASE_URL at a file in a folder that exists and that the bot may write to."
 
 
 def connect(database_url: str) -> Engine:
@@ -25,9 +27,9 @@ def connect(database_url: str) -> Engine:
             _migrate(db)
     except DBAPIError as error:
         engine.dispose()
+        advice = _LOCK_ADVICE if "locked" in str(error.orig) else _FILE_ADVICE
         raise SetupError(
-            f"Cannot use the database {url.database}: {error.orig}. "
-            "Point DATABASE_URL at a file in a folder that exists and that the bot may write to."
+            f"Cannot use the database {url.database}: {error.orig}. {advice}"
         ) from None
     return engine
 
@@ -39,6 +41,8 @@ def _parse(database_url: str) -> URL:
         raise SetupError(f"DATABASE_URL is not a database address. {_URL_ADVICE}") from None
     if url.drivername != "sqlite":
         raise SetupError(f"DATABASE_URL names an unsupported kind of database. {_URL_ADVICE}")
+    if url.query.keys() - {"mode", "uri"}:
+        raise SetupError(f"DATABASE_URL has options that SQLite does not need. {_URL_ADVICE}")
     if url.host or url.username or url.database in {None, "", ":memory:"}:
         raise SetupError(f"DATABASE_URL names no file (it takes three slashes). {_URL_ADVICE}")
     return url

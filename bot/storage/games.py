@@ -1,24 +1,28 @@
 """A stored game, and the queries on games."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import Connection, bindparam, select, union_all
 
 from bot.computer.levels import Level
 from bot.game import VARIANTS
-from bot.game.rules import Moves, Rules, Side, side_to_move
+from bot.game.rules import Moves, Rules, Side, other, side_to_move
 from bot.storage.database import Conflict
 from bot.storage.schema import games
 
+# These stand in for a user's id.
 COMPUTER = -1
-"""Stands in for a user's id."""
+ANYONE = -2  # The guest of an open challenge.
 
 First = Literal["random", "me", "opponent"]
-Ending = Literal["played", "resigned", "abandoned"]
+Result = Literal["played", "resigned", "timed out"]
+NoResult = Literal["abandoned", "cancelled"]
+NeverBegan = Literal["declined", "withdrawn", "lapsed"]
+Ending = Result | NoResult | NeverBegan
 
 
 class Game(NamedTuple):
-    """One row of `games`. Times are Unix seconds."""
+    """One row of `games`: a challenge, a live game or a finished one. Times are Unix seconds."""
 
     id: int  # That of the interaction that created it, so no two workers or databases differ.
     channel_id: int
@@ -32,12 +36,21 @@ class Game(NamedTuple):
     host_side: Side
     interaction_id: int  # The latest one to change the game.
     updated_at: int  # When that was.
-    slot: int | None = None  # Its place in the channel. No two live games share one.
+    slot: int | None = None  # Its place in the channel. Only live games have one, each its own.
     moves: Moves = ()
     ending: Ending | None = None
     winner: Side | None = None
     message_id: int = 0  # The newest board, which is the live one; 0 until one is posted.
     version: int = 0  # Counts saves.
+    turn_seconds: int = 0  # 0 for a game without a clock.
+    deadline: int | None = None  # For the next move, or for accepting the challenge.
+    alarm_at: int | None = None  # When the sweeper is next needed: to remind, then to settle.
+    pinged_at: int | None = None  # When the challenge pinged its guest, if it did.
+    rematch_by: int | None = None  # Who has pressed Play again and waits for the other.
+    series_id: int | None = None  # For a rematch, the id of the first game in its series.
+    host_wins: int = 0  # These three are the score of the series before this game.
+    guest_wins: int = 0
+    draws: int = 0
 
     @property
     def rules(self) -> Rules:
@@ -59,14 +72,48 @@ class Game(NamedTuple):
         """The marks, by side. Against the computer the human is X, whoever starts."""
         return "OX" if self.players[0] == COMPUTER else "XO"
 
+    @property
+    def is_duel(self) -> bool:
+        """Whether it is between two people."""
+        return self.guest_id not in {COMPUTER, self.host_id}
+
+    @property
+    def is_challenge(self) -> bool:
+        """Whether it is waiting to be accepted."""
+        return self.slot is None and self.ending is None
+
+    @property
+    def score(self) -> tuple[int, int, int]:
+        """The series' wins for the host, wins for the guest and draws, this game included."""
+        winner = self.winner
+        return (
+            self.host_wins + (winner == self.host_side),
+            self.guest_wins + (winner == other(self.host_side)),
+            self.draws + (winner is None and self.ending == "played"),
+        )
+
 
 # Statements are built once: building one costs more than running it.
-_GAMES = select(*(games.c[name] for name in Game._fields))
-_BY_ID = _GAMES.where(games.c.id == bindparam("id"))
+GAMES = select(*(games.c[name] for name in Game._fields))
+_BY_ID = GAMES.where(games.c.id == bindparam("id"))
 _IN_CHANNEL = union_all(
-    _GAMES.where(games.c.channel_id == bindparam("channel"), games.c.ending.is_(None)),
-    _GAMES.where(games.c.interaction_id == bindparam("interaction"), games.c.ending.is_not(None)),
-    _GAMES.where(games.c.id == bindparam("interaction"), games.c.ending.is_not(None)),
+    GAMES.where(games.c.channel_id == bindparam("channel"), games.c.ending.is_(None)),
+    GAMES.where(games.c.interaction_id == bindparam("interaction"), games.c.ending.is_not(None)),
+    GAMES.where(games.c.id == bindparam("interaction"), games.c.ending.is_not(None)),
+)
+_LAST_ENDED = (
+    GAMES.where(games.c.channel_id == bindparam("channel"), games.c.ending.is_not(None))
+    .where(*(games.c.ending != ending for ending in get_args(NeverBegan)))
+    .order_by(games.c.id.desc())
+    .limit(1)
+)
+_LAST_IN_SERIES = _LAST_ENDED.where(
+    games.c.series_id == bindparam("series"), games.c.id > bindparam("after")
+)
+_PING_SINCE = select(games.c.id).where(
+    games.c.host_id == bindparam("host"),
+    games.c.guest_id == bindparam("guest"),
+    games.c.pinged_at > bindparam("since"),
 )
 _INSERT = games.insert()
 _UPDATE = games.update().where(games.c.id == bindparam("key"), games.c.version == bindparam("read"))
@@ -85,6 +132,25 @@ def in_channel(db: Connection, channel_id: int, interaction_id: int) -> list[Gam
     """
     rows = db.execute(_IN_CHANNEL, {"channel": channel_id, "interaction": interaction_id})
     return list(map(Game._make, rows))
+
+
+def last_ended(db: Connection, channel_id: int) -> Game | None:
+    """Return the latest game that was played in a channel and is over."""
+    row = db.execute(_LAST_ENDED, {"channel": channel_id}).first()
+    return Game._make(row) if row else None
+
+
+def last_in_series(db: Connection, game: Game) -> Game:
+    """Return the latest finished rematch that followed from this game, or else the game."""
+    values = {"channel": game.channel_id, "series": game.series_id or game.id, "after": game.id}
+    row = db.execute(_LAST_IN_SERIES, values).first()
+    return Game._make(row) if row else game
+
+
+def has_pinged(db: Connection, host_id: int, guest_id: int, since: int) -> bool:
+    """Say whether a challenge from this host has pinged this guest, in any channel."""
+    values = {"host": host_id, "guest": guest_id, "since": since}
+    return db.execute(_PING_SINCE, values).first() is not None
 
 
 def add(db: Connection, game: Game) -> Game:

@@ -65,6 +65,33 @@ games = Table(
     Column("winner", Integer),
     Column("message_id", BigInteger, nullable=False),
     Column("version", Integer, nullable=False),
+    Column("turn_seconds", Integer, nullable=False, server_default="0"),
+    Column("deadline", BigInteger),
+    Column("alarm_at", BigInteger),
+    Column("pinged_at", BigInteger),
+    Column("rematch_by", BigInteger),
+    Column("series_id", BigInteger),
+    Column("host_wins", Integer, nullable=False, server_default="0"),
+    Column("guest_wins", Integer, nullable=False, server_default="0"),
+    Column("draws", Integer, nullable=False, server_default="0"),
+    Index("games_by_channel", "channel_id", "id"),
+    _partial_index("games_due", "alarm_at", where="alarm_at IS NOT NULL"),
+    _partial_index(
+        "games_pinged", "host_id", "guest_id", "pinged_at", where="pinged_at IS NOT NULL"
+    ),
     _partial_index("games_live", "channel_id", "slot", where="ending IS NULL", unique=True),
     _partial_index("games_ended_by", "interaction_id", where="ending IS NOT NULL"),
+)
+
+# Users who take no challenges.
+opt_outs = Table(
+    "opt_outs", metadata, Column("user_id", Key, primary_key=True, autoincrement=False)
+)
+
+# When a worker last knew each shard to be connected.
+heartbeats = Table(
+    "heartbeats",
+    metadata,
+    Column("shard_id", Key, primary_key=True, autoincrement=False),
+    Column("seen_at", BigInteger, nullable=False),
 )

@@ -66,6 +66,7 @@ async def test_a_whole_typed_game_keeps_one_live_board(ann):
         assert str(boards[-1].id) in boards[-2].text
     assert "**O wins.**" in boards[-1].text
     assert boards[-1].block.count("[O]") == 3
+    assert [name for name, b in boards[-1].pad.items() if b["style"] == 1] == ["C1", "B2", "A3"]
 
 
 async def test_a_player_can_win(ann):
@@ -179,6 +180,10 @@ async def test_a_player_who_starts_again_is_offered_the_board_or_a_fresh_game(an
     assert "resigned" in old.text
     assert "(easy)" in new.text
     assert not new.private
+    stale = await ann.types("start")
+    await ann.taps(new, "Resign")
+    assert (await ann.taps(stale, "Show the board")).private
+    await ann.types("start")
     assert "already playing" in (await ann.taps(offer, "Resign and start afresh")).text
 
 

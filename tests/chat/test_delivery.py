@@ -6,6 +6,7 @@ import sqlite3
 
 import pytest
 
+from bot.config import SetupError
 from bot.storage import database as database_module
 from tests.support.payloads import KINDS, User
 from tests.support.workers import Client
@@ -66,6 +67,22 @@ async def test_a_typed_move_that_wins_the_race_leaves_one_live_board(fake, clien
     assert typed.message.marks == {"C1": "X", "B2": "O"}
 
 
+async def test_a_move_typed_before_the_last_one_was_answered_is_not_played(fake, client):
+    board = await start(client)
+    slow = fake.fail("callback", hold=asyncio.Event())
+    first = asyncio.create_task(fake.tap(ANN, board, "A1"))
+    await slow.struck.wait()
+    assert "on its way" in (await fake.command(ANN, board.place, "move", square="C3")).notice
+    slow.hold.set()
+    assert len((await first).message.marks) == 2
+
+
+async def test_a_typo_does_not_hold_up_the_move_behind_it(fake, client):
+    place = (await start(client)).place
+    moves = [fake.command(ANN, place, "move", square=square) for square in ("zz", "A1")]
+    assert (await asyncio.gather(*moves))[1].message.marks["A1"] == "X"
+
+
 async def test_racing_starts_make_one_game(fake, client):
     place = fake.place()
     await asyncio.gather(*(fake.command(User(n), place, "start") for n in range(1, 9)))
@@ -119,6 +136,37 @@ async def test_a_board_that_cannot_be_retired_places_nothing_and_shows_the_truth
     assert str(new.id) in old.text
     del fake.messages[new.id]
     assert (await fake.tap(ANN, old, "Show the board")).message.free_squares == new.free_squares
+
+
+async def test_resigning_on_an_old_board_ends_the_live_one_too(fake, client):
+    old = await start(client, "group DM")
+    fake.skipped += 16 * 60
+    new = (await fake.command(ANN, old.place, "board")).message
+    await client.idle()
+    await fake.tap(ANN, old, "Resign")
+    await client.idle()
+    assert "resigned" in new.text
+
+
+async def test_the_bot_token_is_tried_when_an_interaction_token_fails(fake, client):
+    old = await start(client)
+    fake.fail("PATCH /webhooks", 404, code=10015)
+    new = (await fake.command(ANN, old.place, "board")).message
+    await client.idle()
+    assert fake.live_boards(old.place) == [new]
+
+
+async def test_the_old_board_shows_a_typed_move_whose_reply_was_refused(fake, client):
+    board = await start(client)
+    fake.fail("callback", 400, code=200000)
+    await fake.command(ANN, board.place, "move", square="A1")
+    assert board.marks == {"A1": "X", "B2": "O"}
+
+
+async def test_a_button_carried_to_another_channel_does_nothing(fake, client):
+    board, elsewhere = await start(client), await start(client)
+    pressed = await fake.press(ANN, elsewhere, board.button("A1")["custom_id"])
+    assert "no longer have" in pressed.notice
 
 
 async def test_a_finished_game_cannot_be_changed_from_an_old_screen(fake, client):
@@ -186,6 +234,12 @@ async def test_an_install_type_that_is_off_is_left_out_and_explained(fake, datab
 async def test_a_development_server_gets_the_commands_to_itself(fake, database):
     async with Client(fake, database, dev_guild_id=7):
         assert list(fake.commands) == [7]
+
+
+async def test_an_app_whose_interactions_go_elsewhere_is_explained(fake, database):
+    fake.application["interactions_endpoint_url"] = "http://127.0.0.1/"
+    with pytest.raises(SetupError, match="Interactions Endpoint URL"):
+        await Client(fake, database).start()
 
 
 async def test_a_failed_registration_does_not_stop_the_bot(fake, database):

@@ -1,4 +1,5 @@
 import asyncio
+import threading
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -10,12 +11,13 @@ from bot.sessions.request import Request, Setup
 from bot.sessions.starting import start
 from bot.storage import games
 from bot.storage.connect import connect
-from bot.storage.database import Conflict
+from bot.storage.database import Conflict, Unavailable
+from bot.storage.deadlines import Shard
 from bot.storage.schema import metadata
 
 
 def new_game(db, number):
-    return start(db, Request(number, 101, number, None, False, 0), Setup()).game
+    return start(db, Request(number, 101, number, None, False, 0, Shard()), Setup()).game
 
 
 def test_the_migrations_build_the_schema(engine):
@@ -33,6 +35,27 @@ async def test_a_failed_action_saves_nothing_and_spares_its_neighbours(database)
     assert isinstance(failure, ZeroDivisionError)
     stored = await database.run(lambda db: [games.find(db, number) for number in (1, 2, 3)])
     assert stored == [first, None, last]
+
+
+async def test_an_action_that_lost_a_race_is_run_again(database):
+    tries = []
+
+    def racing(db):
+        tries.append(new_game(db, 1))
+        if len(tries) < 3:
+            raise Conflict
+
+    await database.run(racing)
+    assert await database.run(lambda db: games.find(db, 1)) == tries[2]
+
+
+async def test_an_action_that_outlasts_its_caller_saves_nothing(database, monkeypatch):
+    gave_up = threading.Event()
+    with monkeypatch.context() as patch, pytest.raises(Unavailable):  # noqa: PT012
+        patch.setattr("bot.storage.database.PATIENCE", 0.1)
+        await database.run(lambda db: (new_game(db, 1), gave_up.wait()))
+    gave_up.set()
+    assert await database.run(lambda db: games.find(db, 1)) is None
 
 
 def test_a_game_cannot_be_saved_over_a_newer_one(engine):
@@ -60,6 +83,7 @@ def test_a_database_from_a_newer_version_is_refused(engine, database_url):
     [
         ("ttt.db", "not a database address"),
         ("mysql://me:secret@127.0.0.1/ttt", "unsupported"),
+        ("sqlite:///{folder}/ttt.db?timeout=abc", "options"),
         ("sqlite://ttt.db", "three slashes"),
         ("sqlite:///{folder}/missing/ttt.db", "unable to open"),
         ("sqlite:///{folder}/notes.txt", "not a database"),

@@ -103,9 +103,6 @@ class Loopback:
     def live_boards(self, place):
         return [message for message in self.history(place) if message.free_squares]
 
-    async def connected(self, sockets=1):
-        await until(lambda: len(self.sockets) >= sockets, 30)
-
     # What users do. Each returns once the bot has answered, or once it is too late.
 
     async def command(self, user, place, name, **options):
@@ -203,9 +200,8 @@ class Loopback:
             case "POST", "webhooks", _, token:
                 return self._follow_up(self._usable(token), body)
             case "PATCH", "webhooks", _, token, "messages", message_id:
-                if self._usable(token).message.id != int(message_id):
-                    raise Rejected(404, 10008, "Unknown Message")
-                return self._edit(int(message_id), body)
+                own = self._usable(token).message.id
+                return self._edit(own if message_id in {"@original", str(own)} else None, body)
         if authorization != f"Bot {TOKEN}":
             raise Rejected(401, 0, "401: Unauthorized")
         return self._route_with_bot_token(method, path.split("/"), body)

@@ -41,6 +41,9 @@ class Player:
         custom_id = message.button(name)["custom_id"]
         return _answer(await self.member.click(message.raw, custom_id=custom_id))
 
+    async def picks(self, entry, target):
+        return _answer(await self.member.context_menu(self.channel, entry, target.member))
+
     async def suggestions(self, typed):
         choices = await self.member.autocomplete(self.channel, "ttt move", "square", typed)
         return [choice["value"] for choice in choices]
@@ -62,6 +65,9 @@ class Server:
 
     def join(self, name, **details):
         return Player(self.guild.add_member(self.world.create_user(name, **details)), self.channel)
+
+    def posts(self):
+        return [message.content for message in self.channel.history()]
 
     def delete(self, message):
         self.world.backend.delete_message(message.raw.channel_id, message.id)

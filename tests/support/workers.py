@@ -4,14 +4,17 @@ import asyncio
 import os
 import shlex
 import sys
+from contextvars import copy_context
 from pathlib import Path
 
 import discord
 import yarl
+from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
 from bot.chat.client import Bot
 from bot.chat.connection import serve
 from bot.config import Settings
+from bot.storage import deadlines
 from tests.support.loopback import until
 from tests.support.payloads import TOKEN
 
@@ -30,18 +33,43 @@ class Client:
         discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(self.fake.gateway_url)
         self.bot, self._stop = Bot(self.settings, self.database, self.fake.clock), asyncio.Event()
         before = len(self.fake.sockets)
-        self._serving = asyncio.create_task(serve(self.bot, TOKEN, self._stop))
-        await self.fake.connected(before + 1)
-        await until(lambda: self.bot.shards and self.bot._registration.done())
+        own = copy_context()  # Or two clients would queue behind one lock for each interaction.
+        own.run(async_context.set, AsyncWebhookAdapter())
+        self._serving = asyncio.create_task(serve(self.bot, TOKEN, self._stop), context=own)
+        await until(lambda: len(self.fake.sockets) > before or self._serving.done())
+        if self._serving.done():
+            await self._serving
+        await until(lambda: self.bot.sweeper._connected_at and self.bot._registration.done())
+        self.bot.sweeper.sweep.cancel()  # Tests say when to sweep.
         return self
 
     async def stop(self):
         self._stop.set()
         await self._serving
 
+    async def restart(self, *, after=0):
+        before = len(self.fake.sockets)
+        await self.stop()
+        await until(lambda: len(self.fake.sockets) < before)
+        self.fake.skipped += after
+        await self.start()
+
     async def idle(self):
         """Wait for what follows an answer, such as retiring an old board."""
         await until(lambda: not self.bot._under_way)
+
+    async def wait(self, seconds, *, sweep=True):
+        """Let time pass with the bot up."""
+        await self.idle()
+        later = int(self.fake.clock() + seconds)
+        await self.database.run(lambda db: deadlines.beat(db, deadlines.Shard(), later))
+        self.fake.skipped += seconds
+        if sweep:
+            await self.sweep()
+
+    async def sweep(self):
+        await self.bot.sweeper.sweep()
+        await self.idle()
 
     __aenter__ = start
 

@@ -1,0 +1,84 @@
+"""Watches the clocks: sends reminders and announces timeouts."""
+
+import logging
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
+
+import discord
+from discord.ext import commands, tasks
+
+from bot.chat.boards import Boards
+from bot.sessions import clocks
+from bot.storage.database import Database, Unavailable
+from bot.storage.deadlines import Shard, shard_of
+from bot.storage.games import Game
+
+log = logging.getLogger(__name__)
+
+
+class Sweeper(commands.Cog):
+    """A worker sweeps its connected shards. Saving a game claims it, so nothing is done twice."""
+
+    def __init__(
+        self,
+        client: discord.AutoShardedClient,
+        database: Database,
+        boards: Boards,
+        clock: Callable[[], float],
+        spawn: Callable[[Coroutine[Any, Any, None]], None],
+    ) -> None:
+        self._client = client
+        self._database = database
+        self._boards = boards
+        self._clock = clock
+        self._spawn = spawn
+        self._connected_at: dict[int, int] = {}
+
+    async def cog_load(self) -> None:
+        """Start sweeping."""
+        self.sweep.start()
+
+    async def cog_unload(self) -> None:
+        """Stop sweeping."""
+        self.sweep.cancel()
+
+    @commands.Cog.listener("on_shard_connect")
+    @commands.Cog.listener("on_shard_resumed")
+    async def note_connection(self, shard_id: int) -> None:
+        """Remember that presses before now may have been lost."""
+        self._connected_at[shard_id] = int(self._clock())
+
+    def shard_for(self, guild_id: int | None) -> Shard:
+        """Return the shard that serves a server, or DMs."""
+        return self._shard(shard_of(guild_id, self._client.shard_count or 1))
+
+    @tasks.loop(seconds=clocks.SWEEP_SECONDS)
+    async def sweep(self) -> None:
+        """Deal with every game that is due. A failure only waits for the next sweep."""
+        for connection in self._client.shards.values():
+            try:
+                if connection.id in self._connected_at and not connection.is_closed():
+                    await self._sweep_shard(self._shard(connection.id))
+            except Unavailable as error:
+                log.warning("could not sweep shard %d: %r", connection.id, error)
+            except Exception:
+                log.exception("could not sweep shard %d", connection.id)
+
+    async def _sweep_shard(self, shard: Shard) -> None:
+        while True:
+            due = await self._database.run(
+                partial(clocks.sweep, shard=shard, now=int(self._clock()))
+            )
+            for game in due:  # Not awaited: one slow channel must not hold up the rest.
+                self._spawn(self._announce(game))
+            if len(due) < clocks.SWEEP_LIMIT:
+                return
+
+    async def _announce(self, game: Game) -> None:
+        await self._boards.redraw(game)
+        if game.slot is not None:
+            await self._boards.remind(game)
+
+    def _shard(self, shard_id: int) -> Shard:
+        return Shard(shard_id, self._client.shard_count or 1, self._connected_at.get(shard_id, 0))

@@ -1,0 +1,85 @@
+"""Answering a challenge, which holds neither its channel nor its guest until it is accepted."""
+
+from typing import get_args
+
+from bot.sessions.playing import find_game
+from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
+from bot.sessions.starting import make_room, start
+from bot.sessions.turns import end, touch
+from bot.storage import Connection, games, opt_outs
+from bot.storage.games import ANYONE, Game, NeverBegan
+
+
+def accept(db: Connection, request: Request, game_id: int) -> Outcome:
+    """Begin the game. The challenge's message becomes its board."""
+    # In this order, another worker's acceptance is never mistaken for a busy channel.
+    here = games.in_channel(db, request.channel_id, request.id)
+    game = find_game(db, request, game_id)
+    if not game.is_challenge:
+        return _too_late(game, request)
+    _require_guest(game, request)
+    others = make_room(db, request, here, None)
+    game = touch(game._replace(guest_id=request.user_id, slot=0), request)
+    return Outcome(games.save(db, game), others=others)
+
+
+def decline(db: Connection, request: Request, game_id: int) -> Outcome:
+    """Turn a challenge down."""
+    game = find_game(db, request, game_id)
+    if not game.is_challenge:
+        return _too_late(game, request)
+    _require_guest(game, request)
+    return Outcome(games.save(db, touch(end(game, "declined"), request)))
+
+
+def withdraw(db: Connection, request: Request, game_id: int) -> Outcome:
+    """Take one's own challenge back."""
+    game = find_game(db, request, game_id)
+    if not game.is_challenge:
+        return _too_late(game, request)
+    _require_host(game, request)
+    return Outcome(games.save(db, touch(end(game, "withdrawn"), request)))
+
+
+def play_computer_instead(db: Connection, request: Request, game_id: int) -> Outcome:
+    """Give up waiting for somebody to accept an open challenge."""
+    game = find_game(db, request, game_id)
+    if game.guest_id != ANYONE:
+        return _too_late(game, request)
+    _require_host(game, request)
+    started = start(db, request, Setup(game.variant, game.level, game.first))
+    if game.is_challenge:
+        game = games.save(db, touch(end(game, "withdrawn"), request))
+    return started._replace(others=(*started.others, game))
+
+
+def call_off(db: Connection, request: Request) -> None:
+    """Undo a challenge or rematch that Discord showed only to whoever made it."""
+    game = find_game(db, request, request.id)
+    if not game.ending:
+        games.save(db, end(game, "withdrawn")._replace(pinged_at=None))
+
+
+def allow_challenges(db: Connection, request: Request, *, allow: bool) -> None:
+    """Turn challenges to oneself on or off, everywhere."""
+    (opt_outs.remove if allow else opt_outs.add)(db, request.user_id)
+
+
+def _require_guest(game: Game, request: Request) -> None:
+    if request.user_id == game.host_id:
+        raise Refused("own challenge", game)
+    if game.guest_id not in {request.user_id, ANYONE}:
+        raise Refused("not your challenge", game)
+
+
+def _require_host(game: Game, request: Request) -> None:
+    if request.user_id != game.host_id:
+        raise Refused("not yours to withdraw", game)
+
+
+def _too_late(game: Game, request: Request) -> Outcome:
+    """Show what became of the challenge and, unless this very press did that, say so."""
+    if game.interaction_id == request.id and game.ending != "lapsed":
+        return Outcome(game)
+    over = game.ending in get_args(NeverBegan)
+    return Outcome(game, refusal=Refusal("challenge over" if over else "already begun", game))

@@ -1,0 +1,55 @@
+"""Running out of time. The next touch or the sweeper settles a deadline, whichever is first."""
+
+from bot.sessions.request import Request
+from bot.sessions.turns import end, forfeit, touch
+from bot.storage import Connection, deadlines, games
+from bot.storage.deadlines import Shard
+from bot.storage.games import Game
+
+SERVER_TURN_SECONDS = 5 * 60
+PRIVATE_TURN_SECONDS = 24 * 60 * 60
+SWEEP_SECONDS = 5
+SWEEP_LIMIT = 100
+
+_OUTAGE_SECONDS = 4 * SWEEP_SECONDS  # A longer silence means that the bot was away.
+_GRACE_SECONDS = 5 * 60  # Time to notice that it is back.
+
+
+def settle(db: Connection, request: Request, game: Game) -> Game:
+    """Return the game, ended and saved if its time has run out."""
+    if not _is_overdue(game, request.now):
+        return game
+    _refund_downtime(db, request.shard, request.now)
+    game = games.find(db, game.id) or game
+    if not _is_overdue(game, request.now):
+        return game
+    return games.save(db, touch(_run_out(game), request))
+
+
+def sweep(db: Connection, shard: Shard, now: int) -> list[Game]:
+    """Return games that are due: ended if their time has run out, else in need of a reminder."""
+    _refund_downtime(db, shard, now)
+    swept = (
+        _run_out(game)._replace(updated_at=now)
+        if _is_overdue(game, now)
+        else game._replace(alarm_at=game.deadline)
+        for game in deadlines.due(db, shard, now, SWEEP_LIMIT)
+    )
+    return [games.save(db, game) for game in swept]
+
+
+def _is_overdue(game: Game, now: int) -> bool:
+    return game.deadline is not None and game.deadline <= now
+
+
+def _run_out(game: Game) -> Game:
+    if game.is_challenge:
+        return end(game, "lapsed")
+    return forfeit(game, game.player_to_move, "timed out")
+
+
+def _refund_downtime(db: Connection, shard: Shard, now: int) -> None:
+    """Nobody could move while the bot was away, so that time must not count."""
+    seen_at = deadlines.beat(db, shard, now)
+    if seen_at < shard.connected_at or now - seen_at > _OUTAGE_SECONDS:
+        deadlines.extend(db, shard, seen_at, now, _GRACE_SECONDS)

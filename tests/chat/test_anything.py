@@ -1,0 +1,138 @@
+"""Several users do anything at all in several channels, through the real client."""
+
+import asyncio
+import tempfile
+from collections import Counter
+from contextlib import AsyncExitStack
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+
+from bot.storage.connect import connect
+from bot.storage.database import Database
+from bot.storage.games import COMPUTER, GAMES, Game
+from tests.support.loopback import loopback
+from tests.support.payloads import User
+from tests.support.seen import NAMES
+from tests.support.workers import Client
+
+USERS = [User(101), User(102), User(103)]
+KINDS = ["server", "thread", "group DM"]
+users, places = st.sampled_from(USERS), st.sampled_from(KINDS)
+picks = st.integers(0, 999)
+
+
+@pytest.fixture
+def seen():
+    return Counter()
+
+
+def test_whatever_anyone_does_the_games_stay_true(seen):
+    run_state_machine_as_test(
+        lambda: Crowd(seen), settings=settings(max_examples=6, stateful_step_count=80)
+    )
+    assert {"played", "resigned", "timed out", "cancelled", "lapsed", "rematch"} <= seen.keys()
+
+
+class Crowd(RuleBasedStateMachine):
+    def __init__(self, seen):
+        super().__init__()
+        self.seen, self.runner, self.stack = seen, asyncio.Runner(), AsyncExitStack()
+        self.before, self.actors, self.buttons = {}, set(), []
+        self.runner.run(self.open())
+
+    async def open(self):
+        folder = self.stack.enter_context(tempfile.TemporaryDirectory())
+        self.engine = connect(f"sqlite:///{folder}/ttt.db")
+        database = Database(self.engine)
+        self.stack.callback(database.close)
+        self.fake = await self.stack.enter_async_context(loopback())
+        self.client = await self.stack.enter_async_context(Client(self.fake, database))
+        self.places = {kind: self.fake.place(kind) for kind in KINDS}
+
+    def teardown(self):
+        self.runner.run(self.stack.aclose())
+        self.runner.close()
+
+    def do(self, user, *interactions):
+        async def together():
+            await asyncio.gather(*interactions)
+            await self.client.idle()
+
+        self.actors = {user.id}
+        self.runner.run(together())
+        for message in self.fake.messages.values():
+            self.buttons += [
+                (message, button["custom_id"])
+                for button in message.buttons
+                if (message, button["custom_id"]) not in self.buttons[-200:]
+            ][:3]
+
+    @rule(user=users, place=places, opponent=st.none() | users)
+    def start(self, user, place, opponent):
+        options = {"opponent": opponent} if opponent else {}
+        self.do(user, self.fake.command(user, self.places[place], "start", **options))
+
+    @rule(user=users, place=places, name=st.sampled_from(["open", "board", "resign"]))
+    def command(self, user, place, name):
+        self.do(user, self.fake.command(user, self.places[place], name))
+
+    @rule(user=users, place=places, square=st.sampled_from([*NAMES, "Z9"]))
+    def type_move(self, user, place, square):
+        self.do(user, self.fake.command(user, self.places[place], "move", square=square))
+
+    @rule(user=users, chosen=st.lists(picks, min_size=1, max_size=3))
+    def press_buttons_old_or_new_at_once(self, user, chosen):
+        if self.buttons:
+            presses = [self.buttons[-1 - pick % len(self.buttons)] for pick in chosen]
+            self.do(user, *(self.fake.press(user, *press) for press in presses))
+
+    @rule(place=places, pick=picks, turns=st.integers(1, 6))
+    def play_on(self, place, pick, turns):
+        """Everybody presses what the newest message invites, so that games get somewhere."""
+        for user in USERS * turns:
+            for message in [m for m in self.fake.history(self.places[place]) if m.rows][-1:]:
+                names = message.free_squares or message.labels[:1]
+                self.do(user, self.fake.tap(user, message, names[pick % len(names)]))
+                self.games_are_true()
+
+    @rule(seconds=st.sampled_from([10, 250, 400, 90_000]), sweep=st.booleans())
+    def wait(self, seconds, sweep):
+        self.runner.run(self.client.wait(seconds, sweep=sweep))
+
+    @rule(seconds=st.sampled_from([0, 1000]))
+    def restart(self, seconds):
+        self.runner.run(self.client.restart(after=seconds))
+
+    @invariant()
+    def every_interaction_is_answered_once(self):
+        callbacks = Counter(line for line in self.fake.requests if line.endswith("callback"))
+        assert list(callbacks.values()) == [1] * len(self.fake.interactions)
+        assert all(sent.answered.is_set() for sent in self.fake.interactions.values())
+
+    @invariant()
+    def games_are_true(self):
+        with self.engine.connect() as db:
+            games = {row.id: Game._make(row) for row in db.execute(GAMES)}
+        live = Counter(game.channel_id for game in games.values() if game.slot is not None)
+        assert set(live.values()) <= {1}
+        for game in games.values():
+            old = self.before.get(game.id, game._replace(moves=(), ending=None))
+            if game != old:
+                check_change(old, game, self.actors)
+                self.seen.update([game.ending, game.series_id and "rematch"])
+        self.before, self.actors = games, set()
+
+
+def check_change(old, game, actors):
+    if old.ending:
+        assert (game.ending, game.winner, game.moves) == (old.ending, old.winner, old.moves)
+    assert game.moves[: len(old.moves)] == old.moves
+    movers = [game.players[turn % 2] for turn in range(len(old.moves), len(game.moves))]
+    assert [mover for mover in movers if mover != COMPUTER] in ([], list(actors))
+    for turn, square in enumerate(game.moves):
+        assert square in game.rules.legal_moves(game.moves[:turn])
+    assert (game.ending == "played") == (not game.rules.legal_moves(game.moves))
+    assert game.ending != "played" or game.winner == game.rules.winner(game.moves)

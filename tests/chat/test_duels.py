@@ -1,0 +1,164 @@
+"""Games between people in a server, from each seat."""
+
+import pytest
+
+
+@pytest.fixture
+def eve(server):
+    return server.join("eve")
+
+
+@pytest.fixture
+async def board(ann, bob):
+    return await bob.taps(await ann.types("start", opponent=bob, first="me"), "Accept")
+
+
+async def play(board, x, o, squares):
+    for turn, square in enumerate(squares.split()):
+        await (x, o)[turn % 2].taps(board, square)
+
+
+def refused(answer, reason):
+    return answer.private and reason in answer.text
+
+
+async def test_an_accepted_challenge_becomes_the_board(ann, bob):
+    challenge = await ann.types("start", opponent=bob, first="opponent")
+    assert challenge.labels == ["Accept", "Decline", "Withdraw"]
+    board = await bob.taps(challenge, "Accept")
+    assert board.id == challenge.id
+    assert f"**X** {bob.mention}  vs  **O** {ann.mention}" in board.text
+    assert f"{bob.mention}, your turn as **X**. Time runs out <t:" in board.text
+    await play(board, bob, ann, "A1 A2 B1 B2")
+    assert f"**X wins!** {bob.mention}" in (await bob.types("move", square="C1")).text
+
+
+async def test_the_user_menu_challenges_too(ann, bob):
+    assert (
+        f"{bob.mention}, {ann.mention} challenges you" in (await ann.picks("Challenge", bob)).text
+    )
+
+
+async def test_one_person_can_play_both_sides(ann, bob):
+    board = await ann.types("start", opponent=ann)
+    await play(board, ann, ann, "A1 B1 C1 B2 A2 C2 B3 A3 C3")
+    assert "It's a draw" in board.text
+    assert refused(await bob.taps(board, "Play again"), "isn't your game")
+    again = await ann.taps(board, "Play again")
+    assert "Time runs out" not in again.text
+    await ann.taps(again, "A1")
+    assert "**X wins.**" in (await ann.types("resign")).text
+
+
+async def test_anyone_but_its_author_may_accept_an_open_challenge(ann, bob, eve):
+    challenge = await ann.types("open")
+    assert refused(await ann.taps(challenge, "Accept"), "your own challenge")
+    assert refused(await bob.taps(challenge, "Play the computer"), f"Only {ann.mention}")
+    assert eve.mention in (await eve.taps(challenge, "Accept")).text
+
+
+@pytest.mark.parametrize("waited", [0, 305])
+async def test_an_unanswered_open_challenge_offers_the_computer(server, ann, waited):
+    challenge = await ann.types("open")
+    await server.wait(waited)
+    assert "Computer (medium)" in (await ann.taps(challenge, "Play the computer")).text
+    assert "Accept" not in challenge.labels
+
+
+async def test_a_challenge_can_be_declined_or_withdrawn(ann, bob):
+    first, second, third, fourth = [await ann.types("start", opponent=bob) for _ in range(4)]
+    assert refused(await bob.taps(first, "Withdraw"), f"Only {ann.mention}")
+    assert "declined" in (await bob.taps(first, "Decline")).text
+    assert "withdrew" in (await ann.taps(second, "Withdraw")).text
+    assert refused(await bob.types("resign"), "No game")
+    assert "withdrew" in (await ann.types("resign")).text
+    assert first.rows == second.rows == third.rows == fourth.rows == []
+
+
+async def test_spectators_and_players_out_of_turn_each_get_their_own_reason(server, ann, bob, eve):
+    board = await ann.types("start", opponent=bob, first="me")
+    assert refused(await eve.taps(board, "Accept"), f"is for {bob.mention}")
+    assert refused(await eve.taps(board, "Decline"), f"is for {bob.mention}")
+    before = (await bob.taps(board, "Accept")).text
+    await server.wait(30)
+    assert refused(await eve.taps(board, "A1"), "isn't your game")
+    assert refused(await bob.taps(board, "A1"), "isn't your turn")
+    assert refused(await bob.types("move", square="A1"), "isn't your turn")
+    assert await bob.suggestions("") == []
+    assert (await eve.types("board")).text == before
+    final = await ann.types("resign")
+    assert refused(await eve.taps(final, "Play again"), "isn't your game")
+
+
+async def test_a_challenge_holds_neither_the_channel_nor_its_guest(ann, bob):
+    challenge = await ann.types("start", opponent=bob)
+    solo = await bob.types("start")
+    assert refused(await bob.taps(challenge, "Accept"), "Another game")
+    assert refused(await ann.types("open"), "is being played here")
+    await bob.taps(solo, "Resign")
+    assert (await bob.taps(challenge, "Accept")).free_squares
+
+
+async def test_an_idle_game_is_replaced_only_once_a_challenge_is_accepted(server, ann, bob, eve):
+    solo = await eve.types("start")
+    await server.wait(300)
+    challenge = await ann.types("start", opponent=bob)
+    assert solo.free_squares
+    await bob.taps(challenge, "Accept")
+    assert "Abandoned" in solo.text
+
+
+async def test_other_bots_cannot_be_challenged(server, ann):
+    assert refused(await ann.types("start", opponent=server.join("r2", bot=True)), "Other bots")
+    assert (await ann.types("start")).free_squares
+
+
+async def test_somebody_who_opted_out_cannot_be_challenged_but_can_play(server, ann, bob):
+    for _ in range(2):
+        assert (await bob.types("challenges", allow=False)).private
+    await server.restart()
+    assert refused(await ann.types("start", opponent=bob), "turned challenges off")
+    assert (await bob.taps(await ann.types("open"), "Accept")).free_squares
+    await bob.types("resign")
+    await bob.types("challenges", allow=True)
+    assert "Accept" in (await ann.types("start", opponent=bob)).labels
+
+
+async def test_a_rematch_needs_both_swaps_sides_and_keeps_the_score(ann, bob, board):
+    await play(board, ann, bob, "A1 A2 B1 B2 C1")
+    assert f"{ann.mention} wants a rematch" in (await ann.taps(board, "Play again")).text
+    assert refused(await ann.taps(board, "Play again"), "You've offered")
+    second = await bob.taps(board, "Play again")
+    assert second.id != board.id
+    assert "wants a rematch" not in board.text
+    assert second.text.startswith(f"**X** {bob.mention}")
+    assert f"{ann.mention} **1 : 0** {bob.mention}" in second.text
+    assert refused(await bob.taps(board, "Play again"), "already playing")
+    await play(second, bob, ann, "A1 B1 C1 B2 A2 C2 B3 A3 C3")
+
+    await bob.taps(board, "Play again")  # The first game's button still follows the series.
+    third = await ann.taps(board, "Play again")
+    assert third.text.startswith(f"**X** {ann.mention}")
+    await play(third, ann, bob, "A1 A2 B1")
+    await ann.taps(third, "Resign")
+    assert f"{ann.mention} **1 : 1** {bob.mention}, 1 drawn" in third.text
+
+
+async def test_a_player_who_walks_away_is_reminded_once_and_loses(server, ann, bob, board):
+    await play(board, ann, bob, "A1 B2 C3")
+    await server.wait(235)
+    assert len(server.posts()) == 1
+    await server.wait(60)
+    assert board.free_squares
+    await server.wait(10)
+    assert f"**X wins.** {bob.mention} ran out of time." in board.text
+    await server.wait(120)
+    [_, reminder] = server.posts()
+    assert reminder.startswith(f"{bob.mention}, it's [your turn]")
+
+
+@pytest.mark.parametrize("squares", ["", "A1"])
+async def test_a_game_is_cancelled_if_play_never_began(server, ann, bob, board, squares):
+    await play(board, ann, bob, squares)
+    await server.wait(305)
+    assert "Cancelled" in board.text

@@ -1,0 +1,75 @@
+"""During a deploy two workers get every interaction, and either may answer first."""
+
+import asyncio
+
+import pytest
+
+from bot.storage.connect import connect
+from bot.storage.database import Database
+from tests.support.payloads import User
+from tests.support.workers import Client
+
+ANN, BOB = User(101), User(102)
+
+
+@pytest.fixture
+async def both(fake, client, database_url):
+    """Awaits an interaction, holding back the first answer so that the slower worker's is seen."""
+    database = Database(connect(database_url))
+    async with Client(fake, database) as second:
+
+        async def both(interaction):
+            first = fake.fail("callback", hold=asyncio.Event())
+            answered = await interaction
+            first.hold.set()
+            await asyncio.gather(client.idle(), second.idle())
+            assert not answered.notice
+            return answered.message
+
+        both.second = second
+        yield both
+    database.close()
+
+
+async def test_each_action_against_the_computer_counts_once(fake, both):
+    place = fake.place()
+    board = await both(fake.command(ANN, place, "start", first="me", level="master"))
+    assert len((await both(fake.tap(ANN, board, "A1"))).marks) == 2
+    assert len((await both(fake.command(ANN, place, "move", square="B1"))).marks) == 4
+    final = await both(fake.command(ANN, place, "move", square="A2"))
+    assert "O wins" in final.text
+    await both(fake.tap(ANN, final, "Play again"))
+    assert "resigned" in (await both(fake.command(ANN, place, "resign"))).text
+    assert fake.live_boards(place) == []
+
+
+async def test_each_action_between_people_counts_once(fake, both):
+    place = fake.place()
+    await both(fake.command(ANN, place, "open"))
+    assert "withdrew" in (await both(fake.command(ANN, place, "resign"))).text
+    board = await both(fake.command(ANN, place, "start", opponent=BOB, first="me"))
+    assert board.pinged == (BOB.id,)
+    for user, name in (
+        (BOB, "Accept"),
+        (ANN, "A1"),
+        (BOB, "B2"),
+        (BOB, "Resign"),
+        (BOB, "Play again"),
+    ):
+        await both(fake.tap(user, board, name))
+    assert "**1 : 0**" in (await both(fake.tap(ANN, board, "Play again"))).text
+    final = await both(fake.command(ANN, place, "resign"))
+    assert "Cancelled" in final.text
+    waiting = await both(fake.command(ANN, place, "open"))
+    assert "Computer" in (await both(fake.tap(ANN, waiting, "Play the computer"))).text
+
+
+async def test_a_reminder_and_a_timeout_happen_once(fake, client, both):
+    board = await both(fake.command(ANN, fake.place(), "start", opponent=BOB, first="me"))
+    await both(fake.tap(BOB, board, "Accept"))
+    fake.requests.clear()
+    for seconds in (245, 60):
+        await client.wait(seconds, sweep=False)
+        await asyncio.gather(client.sweep(), both.second.sweep())
+    assert "Cancelled" in board.text
+    assert [request.split()[0] for request in fake.requests] == ["PATCH", "POST", "PATCH"]

@@ -1,0 +1,35 @@
+"""No query may read more as games pile up. SQLite counts its steps, so nothing here is timed."""
+
+from bot.sessions import clocks, playing, starting
+from bot.sessions.request import Request, Setup, attempt
+from bot.storage.connect import connect
+from bot.storage.deadlines import Shard
+from bot.storage.schema import games
+
+
+def request(number, now=1000):
+    return Request(number, 101, number, 7, True, now, Shard())
+
+
+def steps_beside(folder, others):
+    engine = connect(f"sqlite:///{folder}/{others}.db")
+    with engine.begin() as db:
+        clocks.sweep(db, Shard(), 1000)
+        duel = starting.start(db, request(1), Setup(opponent_id=102)).game._replace(pinged_at=1)
+        live = [duel._replace(id=n, channel_id=n, slot=0) for n in range(10, 10 + others)]
+        ended = [game._replace(id=-game.id, ending="played", alarm_at=None) for game in live]
+        db.execute(games.insert(), [game._asdict() for game in live + ended])
+
+        steps = []
+        db.connection.set_progress_handler(lambda: steps.append(1), 1)
+        assert clocks.sweep(db, Shard(), 1005) == []
+        starting.start(db, request(2), Setup(opponent_id=102))
+        starting.start(db, request(3), Setup(first="me"))
+        playing.type_move(db, request(3)._replace(id=4), "A1")
+        attempt(lambda db: playing.resign(db, request(5)), db)
+    engine.dispose()
+    return len(steps)
+
+
+def test_sweeps_and_moves_cost_the_same_however_many_games_there_are(tmp_path):
+    assert steps_beside(tmp_path, 2000) <= steps_beside(tmp_path, 10) * 1.05
