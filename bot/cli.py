@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line and return the exit status."""
     options = _parser().parse_args(arguments)
     try:
-        return _play(options) if options.command == "play" else _serve(options)
+        return _play(options) if options.command == "play" else _operate(options)
     except (KeyboardInterrupt, EOFError):
         print()
         return 0
@@ -57,6 +57,12 @@ def _parser() -> argparse.ArgumentParser:
         "--level", choices=LEVELS, help=f"the computer's strength (default: {DEFAULT_LEVEL})"
     )
     play.add_argument("--seed", type=int, metavar="N", help="repeat the same tosses and choices")
+
+    commands.add_parser("check", help="check the settings, the database and the Discord app")
+    backup = commands.add_parser("backup", help="copy the database to a new file")
+    backup.add_argument("file")
+    restore = commands.add_parser("restore", help="fill an empty database from a backup")
+    restore.add_argument("file")
     return parser
 
 
@@ -77,32 +83,47 @@ def _play(options: argparse.Namespace) -> int:
     return 0
 
 
-def _serve(options: argparse.Namespace) -> int:
+def _operate(options: argparse.Namespace) -> int:
     import signal
 
     # Until the bot takes the signals over there is nothing to finish, so either simply leaves.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
-    from importlib.util import find_spec
     from pathlib import Path
 
     from bot.config import SetupError, load_settings
 
     try:
-        if options.command != "demo":
-            settings = load_settings(os.environ, Path(".env"))
-            if options.command == "run" or settings.token:
-                from bot.worker import run_worker
-
-                run_worker(settings)
-                return 0
+        if options.command == "demo":
+            return _demo(options)
+        settings = load_settings(os.environ, Path(".env"))
+        if options.command is None and not settings.token:
             print(SETUP_STEPS, flush=True)
-        if not all(map(find_spec, ("simcord", "linkify_it"))):
-            raise SetupError(DEMO_ADVICE)
-        from bot.demo import run_demo
+            return _demo(options)
+        if options.command in {None, "run"}:
+            from bot.worker import run_worker
 
-        run_demo(open_browser=not options.no_browser)
+            run_worker(settings)
+            return 0
+        from bot import upkeep
+
+        if options.command == "check":
+            return 0 if upkeep.check(settings) else 1
+        copy = upkeep.back_up if options.command == "backup" else upkeep.restore
+        copy(settings, Path(options.file))
     except SetupError as error:
         print(f"ttt: {error}", file=sys.stderr)
         return 1
+    return 0
+
+
+def _demo(options: argparse.Namespace) -> int:
+    from importlib.util import find_spec
+
+    if not all(map(find_spec, ("simcord", "linkify_it"))):
+        print(f"ttt: {DEMO_ADVICE}", file=sys.stderr)
+        return 1
+    from bot.demo import run_demo
+
+    run_demo(open_browser=not options.no_browser)
     return 0

@@ -14,7 +14,13 @@ TOKEN_ADVICE = (
     "Copy it from the Bot page at https://discord.com/developers/applications (Reset Token) "
     "into .env as DISCORD_TOKEN=..."
 )
+NO_TOKEN = f"DISCORD_TOKEN is not set. {TOKEN_ADVICE}"
+WIPED_DISK = (
+    "HEROKU WIPES THIS SQLITE DATABASE AT EVERY RESTART, AT LEAST DAILY: ALL GAMES WILL BE LOST. "
+    "Run: heroku addons:create heroku-postgresql"
+)
 
+_MOST_SHARDS = 10_000
 _LARGEST_ENV_FILE = 100_000
 _QUOTES_AND_SPACES = " \t\r\n\u00a0\u200b\"'“”‘’"  # noqa: RUF001
 
@@ -31,6 +37,16 @@ class Settings:
     database_url: str = field(default="sqlite:///ttt.db", repr=False)
     log_level: str = "INFO"
     dev_guild_id: int | None = None
+    shard_count: int | None = None
+    shard_ids: tuple[int, ...] = ()
+    metrics_port: int | None = None
+    metrics_host: str = "0.0.0.0"
+    on_heroku: bool = False
+
+    @property
+    def loses_games_daily(self) -> bool:
+        """Whether the database is on a disk that the host wipes."""
+        return self.on_heroku and self.database_url.startswith("sqlite")
 
 
 def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
@@ -41,6 +57,7 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
         for name, value in source.items()
         if (cleaned := value.strip(_QUOTES_AND_SPACES))
     }
+    shard_count = _number(values, "SHARD_COUNT", range(1, _MOST_SHARDS + 1), "a number from 1 up")
     return Settings(
         token=_token(values.get("DISCORD_TOKEN", "")),
         database_url=values.get("DATABASE_URL", Settings.database_url),
@@ -51,6 +68,11 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
             range(1, 2**63),
             "a server's id (right-click the server, Copy Server ID)",
         ),
+        shard_count=shard_count,
+        shard_ids=_shard_ids(values.get("SHARD_IDS", ""), shard_count),
+        metrics_port=_number(values, "METRICS_PORT", range(1, 2**16), "a port from 1 to 65535"),
+        metrics_host=values.get("METRICS_HOST", Settings.metrics_host),
+        on_heroku="DYNO" in values,
     )
 
 
@@ -76,6 +98,19 @@ def _number(values: Mapping[str, str], name: str, allowed: range, meaning: str) 
     if not re.fullmatch(r"\d{1,19}", values[name]) or int(values[name]) not in allowed:
         raise SetupError(f"{name} is not valid. Set it to {meaning}, or leave it empty.")
     return int(values[name])
+
+
+def _shard_ids(value: str, count: int | None) -> tuple[int, ...]:
+    if value and not count:
+        raise SetupError("SHARD_IDS needs SHARD_COUNT. Set that to the total over all workers.")
+    ids: set[int] = set()
+    for part in value.strip("[]").replace(",", " ").split():
+        match = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not span or span[-1] >= (count or 0):
+            raise SetupError("SHARD_IDS is not valid. List ids below SHARD_COUNT, as 0,1 or 0-3.")
+        ids.update(span)
+    return tuple(sorted(ids))
 
 
 def _read_env_file(path: Path) -> dict[str, str]:

@@ -1,13 +1,18 @@
 """`ttt run`: the bot as a process."""
 
 import asyncio
+import gc
 import logging
 import sys
+from contextlib import AsyncExitStack
 
 from bot.chat.client import Bot
 from bot.chat.connection import serve
-from bot.config import TOKEN_ADVICE, Settings, SetupError
+from bot.computer.solver import solve
+from bot.config import NO_TOKEN, WIPED_DISK, Settings, SetupError
+from bot.game import classic
 from bot.logs import start_logging
+from bot.monitoring import monitored
 from bot.signals import stop_signal
 from bot.storage.connect import connect
 from bot.storage.database import Database
@@ -23,10 +28,13 @@ log = logging.getLogger(__name__)
 def run_worker(settings: Settings) -> None:
     """Run the bot until SIGTERM or SIGINT."""
     if not settings.token:
-        raise SetupError(f"DISCORD_TOKEN is not set. {TOKEN_ADVICE}")
+        raise SetupError(NO_TOKEN)
     start_logging(settings)
+    if settings.loses_games_daily:
+        log.critical(WIPED_DISK)
     # The database comes first: a bad one must not cost one of Discord's limited daily logins.
-    database = Database(connect(settings.database_url))
+    database = Database(connect(settings.database_url, require_tls=settings.on_heroku))
+    _warm_up()
     try:
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
             runner.run(_run_until_signalled(settings, database))
@@ -35,6 +43,18 @@ def run_worker(settings: Settings) -> None:
     log.info("stopped")
 
 
+def _warm_up() -> None:
+    """Do now what would otherwise hold up the first rush of players."""
+    solve(classic)
+    # Nothing loaded so far is ever garbage, and a rush of interactions makes little.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 async def _run_until_signalled(settings: Settings, database: Database) -> None:
-    with stop_signal() as stop:
-        await serve(Bot(settings, database), settings.token, stop)
+    bot = Bot(settings, database)
+    async with AsyncExitStack() as stack:
+        stop = stack.enter_context(stop_signal())
+        if settings.metrics_port:
+            await stack.enter_async_context(monitored(settings, database, bot.is_connected))
+        await serve(bot, settings.token, stop)

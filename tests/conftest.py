@@ -6,8 +6,11 @@ from hypothesis import settings
 from bot.storage.connect import connect
 from bot.storage.database import Database
 from tests.support.loopback import loopback
+from tests.support.postgres import PROGRAMS, running_postgres
 from tests.support.simulated import simulated
 from tests.support.workers import Client
+
+POSTGRES_ADVICE = "To run them, set POSTGRES_BIN to the folder that holds initdb."
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,9 +28,28 @@ def errors(caplog):
     assert not logged
 
 
+@pytest.fixture(scope="session")
+def postgres_server():
+    if not PROGRAMS:
+        pytest.skip(POSTGRES_ADVICE)
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def postgres(request):
+    """Runs a test once with None, for SQLite, and once with a PostgreSQL server."""
+    return request.getfixturevalue("postgres_server") if request.param == "postgresql" else None
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not PROGRAMS:
+        terminalreporter.write_line(f"Skipped the tests on PostgreSQL. {POSTGRES_ADVICE}")
+
+
 @pytest.fixture
-def database_url(tmp_path):
-    return f"sqlite:///{tmp_path}/ttt.db"
+def database_url(tmp_path, postgres):
+    return postgres.emptied() if postgres else f"sqlite:///{tmp_path}/ttt.db"
 
 
 @pytest.fixture

@@ -56,7 +56,13 @@ def test_a_dollar_sign_is_not_expanded(load):
 def test_the_example_gives_the_defaults_and_names_every_setting(load):
     example = (ROOT / ".env.example").read_text()
     assert load(example) == Settings() == load_settings({}, ROOT / "missing")
-    assert len(re.findall(r"(?m)^\w+=", example)) == len(dataclasses.fields(Settings))
+    read = set(re.findall(r'"([A-Z]+_[A-Z_]+)"', (ROOT / "bot/config.py").read_text("utf-8")))
+    assert set(re.findall(r"(?m)^(\w+)=", example)) == read
+
+
+@pytest.mark.parametrize("ids", ["0,2,3", "3, 0, 2", "0 2-3", "[0, 2, 3]"])
+def test_shard_ids_may_be_listed_or_spanned(load, ids):
+    assert load(f"SHARD_COUNT=4\nSHARD_IDS={ids}").shard_ids == (0, 2, 3)
 
 
 @pytest.mark.parametrize(
@@ -68,6 +74,10 @@ def test_the_example_gives_the_defaults_and_names_every_setting(load):
         ("DISCORD_TOKEN=<secret token>", "DISCORD_TOKEN"),
         ("# comment\n\nDISCORD_TOKEN: secret", "line 3"),
         ("secret", "line 1"),
+        ("SHARD_IDS=0", "needs SHARD_COUNT"),
+        ("SHARD_COUNT=0", "SHARD_COUNT"),
+        ("SHARD_COUNT=2\nSHARD_IDS=2", "below SHARD_COUNT"),
+        ("METRICS_PORT=70000", "METRICS_PORT"),
         pytest.param("#" * 200_000, "larger than", id="huge"),
     ],
 )

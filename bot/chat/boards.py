@@ -6,22 +6,16 @@ from dataclasses import dataclass
 from functools import partial
 from weakref import WeakValueDictionary
 
-import aiohttp
 import discord
 from cachetools import TTLCache
 
 from bot.chat.drawing import draw, draw_outdated, draw_reminder, draw_retired
+from bot.chat.replies import ALREADY_ANSWERED, UNDELIVERED, edit, post
 from bot.sessions.playing import record_board
 from bot.storage.database import Database
 from bot.storage.games import Game
 
 log = logging.getLogger(__name__)
-
-UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
-"""What a request raises when Discord refuses it or cannot be reached."""
-
-ALREADY_ANSWERED = {10062, 40060}
-"""Discord's codes for an answer that is too late, or that another worker gave first."""
 
 _ANSWER_SECONDS = 3
 _TOKEN_SECONDS = 14 * 60  # Discord allows 15.
@@ -60,6 +54,8 @@ class Boards:
 
         if not private:  # Discord can force that, and a private board must not become the live one.
             self._tokens[message_id] = interaction.token
+            if interaction.message:  # A press's token also reaches the message that was pressed.
+                self._tokens.setdefault(interaction.message.id, interaction.token)
             if message_id > game.message_id:
                 await self._make_live(latest, game._replace(message_id=message_id))
             else:
@@ -150,10 +146,9 @@ async def _respond(interaction: discord.Interaction, game: Game, *, anew: bool) 
     """Send the one response. Return its message's id, and whether that is private."""
     if (pressed := interaction.message) and not anew:
         screen = draw_outdated(game) if pressed.id < game.message_id else draw(game)
-        await interaction.response.edit_message(**screen.arguments())
+        await edit(interaction, screen)
         return pressed.id, pressed.flags.ephemeral
-    posted = await interaction.response.send_message(**draw(game).arguments())
-    return posted.message_id or 0, posted.is_ephemeral()
+    return await post(interaction, draw(game))
 
 
 def _look_alike(one: Game, another: Game) -> bool:

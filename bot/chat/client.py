@@ -12,11 +12,14 @@ from discord.ext import commands
 from bot.chat import notices
 from bot.chat.boards import Boards
 from bot.chat.commands import TicTacToe
+from bot.chat.flood import FloodGate
 from bot.chat.presses import press
 from bot.chat.registration import install_types, register_commands
-from bot.chat.responder import Responder, report, tell
+from bot.chat.replies import apologise, note_arrival, report
+from bot.chat.responder import Responder
 from bot.chat.sweeper import Sweeper
 from bot.config import Settings
+from bot.metrics import ERRORS
 from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -29,20 +32,15 @@ def wall_clock() -> float:
 
 class _Tree(app_commands.CommandTree["Bot"]):
     async def interaction_check(self, interaction: discord.Interaction["Bot"], /) -> bool:
-        self.client.track_answer()
-        return True
+        return await self.client.admit(interaction)
 
     async def on_error(
         self, interaction: discord.Interaction["Bot"], error: app_commands.AppCommandError, /
     ) -> None:
-        outdated = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch)
-        try:
-            if isinstance(error, outdated) and interaction.type.name != "autocomplete":
-                await tell(interaction, notices.UNKNOWN)
-            else:
-                await report(interaction, error.__cause__ or error)
-        except Exception as second:
-            await report(interaction, second)
+        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            await apologise(interaction, notices.UNKNOWN)
+        else:
+            await report(interaction, error.__cause__ or error)
 
 
 class Bot(commands.AutoShardedBot):
@@ -61,10 +59,15 @@ class Bot(commands.AutoShardedBot):
             max_ratelimit_timeout=30,
             allowed_mentions=discord.AllowedMentions.none(),
         )
+        if settings.shard_count:
+            self.shard_count, self.shard_ids = settings.shard_count, [*settings.shard_ids] or None
         self.settings = settings
+        self._database = database
+        self._clock = clock
         boards = Boards(self, database, clock)
         self.sweeper = Sweeper(self, database, boards, clock, self.spawn)
         self._responder = Responder(database, boards, self.sweeper, clock)
+        self._flood_gate = FloodGate()
         self._under_way: set[asyncio.Task[Any]] = set()
         self._registration: asyncio.Task[None] | None = None
 
@@ -81,31 +84,38 @@ class Bot(commands.AutoShardedBot):
         self.tree.add_command(app_commands.ContextMenu(name="Challenge", callback=game.challenge))
         await self.add_cog(self.sweeper)
         self._registration = asyncio.create_task(
-            register_commands(self.tree, self.settings.dev_guild_id)
+            register_commands(self.tree, self._database, self.settings.dev_guild_id)
         )
-
-    async def on_shard_connect(self, shard_id: int) -> None:
-        """Log that interactions are arriving."""
-        log.info("shard %d is connected as %s", shard_id, self.user)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Answer a button. Commands go through the tree."""
-        if interaction.type is discord.InteractionType.component and interaction.message:
-            self.track_answer()
+        if interaction.message and await self.admit(interaction):
             try:
                 await press(self._responder, interaction, interaction.message.id)
             except Exception as error:
                 await report(interaction, error)
 
+    async def admit(self, interaction: discord.Interaction) -> bool:
+        """Take on an interaction, or refuse it as part of a flood."""
+        self._track(asyncio.current_task())
+        note_arrival(interaction)
+        excess = self._flood_gate.excess(interaction.user.id, self._clock())
+        if excess == 1:
+            log.warning("user %d is flooding", interaction.user.id)
+        if excess:
+            ERRORS.labels("flood").inc()
+            await apologise(interaction, notices.TOO_FAST)
+        return not excess
+
+    def is_connected(self) -> bool:
+        """Say whether every shard of this worker is receiving interactions."""
+        return self.sweeper.connected_shards() >= set(
+            self.shard_ids or range(self.shard_count or 1)
+        )
+
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         """Run something in the background, which `finish` waits for."""
-        self.track_answer(asyncio.create_task(work))
-
-    def track_answer(self, task: asyncio.Task[Any] | None = None) -> None:
-        """Make `finish` wait for a task, by default the current one."""
-        if task := task or asyncio.current_task():
-            self._under_way.add(task)
-            task.add_done_callback(self._under_way.discard)
+        self._track(asyncio.create_task(work))
 
     async def finish(self, patience: float) -> None:
         """Take no more interactions, and give the answers under way some seconds to go out."""
@@ -114,3 +124,8 @@ class Bot(commands.AutoShardedBot):
             self._registration.cancel()
         if self._under_way:
             await asyncio.wait(self._under_way, timeout=patience)
+
+    def _track(self, task: asyncio.Task[Any] | None) -> None:
+        if task:
+            self._under_way.add(task)
+            task.add_done_callback(self._under_way.discard)

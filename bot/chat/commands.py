@@ -1,17 +1,15 @@
 """The `/ttt` slash commands."""
 
-from functools import partial
-
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import notices
-from bot.chat.responder import Responder, report, tell
+from bot.chat.replies import report, tell
+from bot.chat.responder import Responder
 from bot.computer.levels import DEFAULT_LEVEL, Level
 from bot.game.squares import LONGEST_ENTRY, suggest_squares
 from bot.sessions import playing, starting
-from bot.sessions.challenges import allow_challenges
 from bot.sessions.request import Refusal, Setup
 from bot.storage.games import ANYONE, First
 
@@ -64,8 +62,7 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
     @app_commands.describe(allow="Whether people may challenge you")
     async def challenges(self, interaction: discord.Interaction, allow: bool) -> None:
         """Turn challenges to you off or on."""
-        await self._responder.run(interaction, partial(allow_challenges, allow=allow))
-        await tell(interaction, notices.CHALLENGES_ON if allow else notices.CHALLENGES_OFF)
+        await self._responder.allow_challenges(interaction, allow=allow)
 
     @app_commands.command()
     @app_commands.describe(square="A column and a row, such as B2")

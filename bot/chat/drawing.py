@@ -27,6 +27,8 @@ def draw(game: Game) -> Screen:
 
 def draw_retired(game: Game) -> Screen:
     """Draw what remains of a board once a newer one has been posted."""
+    if game.ending in get_args(NeverBegan):
+        return draw_challenge(game)
     return Screen(f"-# The board has moved [further down]({link(game)}).")
 
 
@@ -55,7 +57,7 @@ def describe(game: Game) -> str:
         _last_moves(game),
         _result(game) if game.ending else _turn(game),
         _series(game),
-        f"<@{game.rematch_by}> wants a rematch." if game.rematch_by else "",
+        _rematch_offer(game),
     )
     return "\n".join(filter(None, lines))
 
@@ -129,6 +131,13 @@ def _series(game: Game) -> str:
     host_wins, guest_wins, draws = game.score
     score = f"<@{game.host_id}> **{host_wins} : {guest_wins}** <@{game.guest_id}>"
     return f"{score}, {draws} drawn" if draws else score
+
+
+def _rematch_offer(game: Game) -> str:
+    if not game.rematch_by:
+        return ""
+    lapses = game.updated_at + game.turn_seconds
+    return f"<@{game.rematch_by}> wants a rematch. The offer lapses <t:{lapses}:R>."
 
 
 def _pad(game: Game) -> Rows:

@@ -33,6 +33,7 @@ APOLOGY = Screen(
 UNAVAILABLE = Screen(
     "I can't reach my saved games just now. Nothing is lost: try again in a moment."
 )
+TOO_FAST = Screen("That's faster than I can follow. Wait ten seconds, then carry on.")
 UNKNOWN = Screen("I don't know that command or button. Reload Discord, then try `/ttt help`.")
 UNSEEN = Screen(
     "Discord shows my replies here only to you, so nobody could join this game. "
@@ -40,7 +41,8 @@ UNSEEN = Screen(
 )
 CHALLENGES_ON = Screen("People can challenge you.")
 CHALLENGES_OFF = Screen(
-    "Nobody can challenge you now, anywhere. You can still start games and accept open challenges."
+    "Nobody can challenge you now, anywhere. You can still start games and accept open challenges.",
+    ((Button(button_id("challenges", "on"), "Turn challenges on"),),),
 )
 
 _REFUSALS: dict[Reason, str] = {
@@ -63,6 +65,8 @@ _REFUSALS: dict[Reason, str] = {
     "busy with yours": (
         "You're already playing [a game]({link}) here. To play two at once, start one in a thread."
     ),
+    "declined": "Declined. You can also stop all challenges to you.",
+    "nobody here": "Only you and I are here. Challenge people in a server, group chat or their DM.",
     "game gone": "I no longer have that game. `/ttt start` begins a new one.",
     "no game": "No game is being played here. `/ttt start` begins one.",
     "not a square": (
@@ -79,6 +83,8 @@ _REFUSALS: dict[Reason, str] = {
 def explain(refusal: Refusal) -> Screen:
     """Say why nothing was done, and what to do instead."""
     text, game = _REFUSALS[refusal.reason], refusal.game
+    if refusal.reason == "declined":
+        return Screen(text, ((Button(button_id("challenges", "off"), "Turn challenges off"),),))
     if game is None:
         return Screen(text)
     text = text.format(

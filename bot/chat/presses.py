@@ -6,7 +6,8 @@ from typing import cast
 import discord
 
 from bot.chat import notices
-from bot.chat.responder import Responder, tell
+from bot.chat.replies import tell
+from bot.chat.responder import Responder
 from bot.computer.levels import Level
 from bot.sessions import challenges, playing, starting
 from bot.sessions.request import Outcome, Request, Setup
@@ -37,6 +38,8 @@ async def press(responder: Responder, interaction: discord.Interaction, message_
         case ["ttt", "afresh", game, variant, level, first, opponent]:
             setup = _setup(variant, level, first, int(opponent))
             await act(interaction, starting.start, setup, resigning=int(game))
+        case ["ttt", "challenges", "on" | "off" as state]:
+            await responder.allow_challenges(interaction, allow=state == "on")
         case ["ttt", "help"]:
             await tell(interaction, notices.HELP)
         case _:

@@ -1,11 +1,16 @@
 """Tells Discord about the commands, and the operator how to install them."""
 
+import hashlib
+import json
 import logging
+from functools import partial
 
 import discord
 from discord import app_commands
 
-from bot.chat.boards import UNDELIVERED
+from bot.chat.replies import UNDELIVERED
+from bot.storage import registrations
+from bot.storage.database import Database, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +27,7 @@ def install_links(application: discord.AppInfo, *, for_users: bool) -> str:
     """Return the links that add the app to a server and to a user."""
     allowed = install_types(application)
     base = f"https://discord.com/oauth2/authorize?client_id={application.id}"
-    portal = f"https://discord.com/developers/applications/{application.id}/installation"
+    portal = portal_link(application)
     server = f"{base}&scope=bot+applications.commands&permissions=0&integration_type=0"
     user = f"{base}&scope=applications.commands&integration_type=1"
     server = server if allowed.guild else f"First tick Guild Install at {portal} and restart."
@@ -33,19 +38,30 @@ def install_links(application: discord.AppInfo, *, for_users: bool) -> str:
     return links
 
 
-async def register_commands(tree: app_commands.CommandTree, dev_guild_id: int | None) -> None:
-    """Register the commands. If that fails, those registered before keep working."""
+def portal_link(application: discord.AppInfo) -> str:
+    """Return the address of the app's Installation page."""
+    return f"https://discord.com/developers/applications/{application.id}/installation"
+
+
+async def register_commands(
+    tree: app_commands.CommandTree, database: Database, dev_guild_id: int | None
+) -> None:
+    """Register the commands if they have changed. If that fails, the old ones keep working."""
     guild = discord.Object(dev_guild_id) if dev_guild_id else None
     if guild:
         tree.copy_global_to(guild=guild)
+    scope_id = dev_guild_id or tree.client.application_id or 0
+    # Discord returns commands in another shape than it takes them, so a digest is compared.
+    definitions = [command.to_dict(tree) for command in tree.get_commands(guild=guild)]
+    digest = hashlib.sha256(json.dumps(definitions, sort_keys=True).encode()).hexdigest()
     try:
+        if digest == await database.run(partial(registrations.digest, scope_id=scope_id)):
+            present = {command.name for command in await tree.fetch_commands(guild=guild)}
+            if present == {definition["name"] for definition in definitions}:
+                return
         await tree.sync(guild=guild)
-    except UNDELIVERED as error:
-        advice = (
-            "Check that the bot is in DEV_GUILD_ID's server, then restart."
-            if guild
-            else "Restart to try again."
-        )
-        log.warning("could not register the commands: %r. %s", error, advice)
-    else:
         log.info("registered the commands %s", f"in server {guild.id}" if guild else "everywhere")
+        await database.run(partial(registrations.record, scope_id=scope_id, digest=digest))
+    except (Unavailable, *UNDELIVERED) as error:
+        advice = "Is the bot in DEV_GUILD_ID's server? " if guild else ""
+        log.warning("could not register the commands: %r. %sRestart to try again.", error, advice)

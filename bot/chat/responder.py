@@ -1,5 +1,6 @@
 """The one path from an interaction to the database and back, on which every one gets an answer."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,18 +10,21 @@ from typing import Concatenate, ParamSpec, TypeVar
 import discord
 
 from bot.chat import notices
-from bot.chat.boards import ALREADY_ANSWERED, UNDELIVERED, Boards
-from bot.chat.screen import Screen
-from bot.chat.sweeper import Sweeper
-from bot.sessions.challenges import call_off
+from bot.chat.boards import Boards
+from bot.chat.replies import tell
+from bot.chat.sweeper import Sweeper, log_change
+from bot.sessions.challenges import allow_challenges, call_off
 from bot.sessions.request import Outcome, Refusal, Request, attempt
 from bot.storage import Connection
-from bot.storage.database import Database, Unavailable
+from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+# A move may only seem to race because this worker lags another, whose answer must then come first.
+_HEAD_START_SECONDS = 0.5
 
 
 class Responder:
@@ -50,23 +54,31 @@ class Responder:
             )
             if isinstance(outcome, Refusal):
                 log.debug("interaction %d refused: %s", request.id, outcome.reason)
+                if outcome.reason == "raced":
+                    await asyncio.sleep(_HEAD_START_SECONDS)
                 await tell(interaction, notices.explain(outcome))
             else:
                 await self._show(interaction, outcome)
 
     async def _show(self, interaction: discord.Interaction, outcome: Outcome) -> None:
         game = outcome.game
-        log.debug("interaction %d: game %d, move %d", interaction.id, game.id, len(game.moves))
+        if game.interaction_id == interaction.id:
+            log_change(game)
         try:
             public = await self._boards.answer(interaction, game, anew=outcome.anew)
         finally:
             for other in outcome.others:
                 await self._boards.redraw(other)
-        if outcome.refusal:
-            await tell(interaction, notices.explain(outcome.refusal))
+        if outcome.aside:
+            await tell(interaction, notices.explain(outcome.aside))
         if not public and game.is_duel and game.id == interaction.id:
             await self.run(interaction, call_off)
             await interaction.edit_original_response(**notices.UNSEEN.arguments())
+
+    async def allow_challenges(self, interaction: discord.Interaction, *, allow: bool) -> None:
+        """Turn challenges to the user on or off, and confirm it."""
+        await self.run(interaction, partial(allow_challenges, allow=allow))
+        await tell(interaction, notices.CHALLENGES_ON if allow else notices.CHALLENGES_OFF)
 
     async def run(
         self, interaction: discord.Interaction, query: Callable[[Connection, Request], T]
@@ -98,33 +110,5 @@ class Responder:
             can_post=interaction.is_guild_integration() or interaction.context.dm_channel,
             now=int(self._clock()),
             shard=self._sweeper.shard_for(interaction.guild_id),
+            is_alone=interaction.context.dm_channel,
         )
-
-
-async def tell(interaction: discord.Interaction, screen: Screen) -> None:
-    """Say something that only the user sees."""
-    if interaction.response.is_done():
-        await interaction.followup.send(**screen.arguments(), ephemeral=True)
-    else:
-        await interaction.response.send_message(**screen.arguments(), ephemeral=True)
-
-
-async def report(interaction: discord.Interaction, error: BaseException) -> None:
-    """Log a failure and, if the user is still waiting, apologise."""
-    if isinstance(error, discord.HTTPException) and error.code in ALREADY_ANSWERED:
-        log.info("interaction %d was already answered or has expired", interaction.id)
-        return
-    if isinstance(error, (Unavailable, *UNDELIVERED)):
-        log.warning("interaction %d failed: %r", interaction.id, error)
-    else:
-        log.error("interaction %d failed", interaction.id, exc_info=error)
-    if interaction.response.is_done():
-        return
-    try:
-        if interaction.type is discord.InteractionType.autocomplete:
-            await interaction.response.autocomplete([])
-        else:
-            unavailable = isinstance(error, Unavailable)
-            await tell(interaction, notices.UNAVAILABLE if unavailable else notices.APOLOGY)
-    except UNDELIVERED as second:
-        log.warning("interaction %d got no apology: %r", interaction.id, second)

@@ -17,6 +17,16 @@ from bot.storage.games import Game
 log = logging.getLogger(__name__)
 
 
+def log_change(game: Game) -> None:
+    """Log a game's beginning and its end, and at DEBUG all between."""
+    if game.ending:
+        log.info("game %d ended: %s after %d moves", game.id, game.ending, len(game.moves))
+    elif not game.version:
+        log.info("game %d began: %s in channel %d", game.id, game.variant, game.channel_id)
+    else:
+        log.debug("game %d is at move %d", game.id, len(game.moves))
+
+
 class Sweeper(commands.Cog):
     """A worker sweeps its connected shards. Saving a game claims it, so nothing is done twice."""
 
@@ -44,10 +54,15 @@ class Sweeper(commands.Cog):
         self.sweep.cancel()
 
     @commands.Cog.listener("on_shard_connect")
-    @commands.Cog.listener("on_shard_resumed")
     async def note_connection(self, shard_id: int) -> None:
-        """Remember that presses before now may have been lost."""
+        """Remember that presses before now may have been lost. After a mere resume none are."""
         self._connected_at[shard_id] = int(self._clock())
+        log.info("shard %d is connected as %s", shard_id, self._client.user)
+
+    def connected_shards(self) -> set[int]:
+        """Return the ids of the shards that are receiving interactions."""
+        is_open = {shard.id for shard in self._client.shards.values() if not shard.is_closed()}
+        return is_open & self._connected_at.keys()
 
     def shard_for(self, guild_id: int | None) -> Shard:
         """Return the shard that serves a server, or DMs."""
@@ -56,14 +71,13 @@ class Sweeper(commands.Cog):
     @tasks.loop(seconds=clocks.SWEEP_SECONDS)
     async def sweep(self) -> None:
         """Deal with every game that is due. A failure only waits for the next sweep."""
-        for connection in self._client.shards.values():
+        for shard_id in self.connected_shards():
             try:
-                if connection.id in self._connected_at and not connection.is_closed():
-                    await self._sweep_shard(self._shard(connection.id))
+                await self._sweep_shard(self._shard(shard_id))
             except Unavailable as error:
-                log.warning("could not sweep shard %d: %r", connection.id, error)
+                log.warning("could not sweep shard %d: %r", shard_id, error)
             except Exception:
-                log.exception("could not sweep shard %d", connection.id)
+                log.exception("could not sweep shard %d", shard_id)
 
     async def _sweep_shard(self, shard: Shard) -> None:
         while True:
@@ -76,9 +90,11 @@ class Sweeper(commands.Cog):
                 return
 
     async def _announce(self, game: Game) -> None:
-        await self._boards.redraw(game)
+        log_change(game)
         if game.slot is not None:
             await self._boards.remind(game)
+        if game.deadline != game.updated_at + game.turn_seconds:  # It has ended, or was extended.
+            await self._boards.redraw(game)
 
     def _shard(self, shard_id: int) -> Shard:
         return Shard(shard_id, self._client.shard_count or 1, self._connected_at.get(shard_id, 0))

@@ -29,7 +29,8 @@ def decline(db: Connection, request: Request, game_id: int) -> Outcome:
     if not game.is_challenge:
         return _too_late(game, request)
     _require_guest(game, request)
-    return Outcome(games.save(db, touch(end(game, "declined"), request)))
+    # The guest may have no slash commands, so this is where they can opt out.
+    return Outcome(games.save(db, touch(end(game, "declined"), request)), aside=Refusal("declined"))
 
 
 def withdraw(db: Connection, request: Request, game_id: int) -> Outcome:
@@ -82,4 +83,4 @@ def _too_late(game: Game, request: Request) -> Outcome:
     if game.interaction_id == request.id and game.ending != "lapsed":
         return Outcome(game)
     over = game.ending in get_args(NeverBegan)
-    return Outcome(game, refusal=Refusal("challenge over" if over else "already begun", game))
+    return Outcome(game, aside=Refusal("challenge over" if over else "already begun", game))

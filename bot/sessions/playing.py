@@ -17,7 +17,8 @@ def tap(
     if game.ending:
         return Outcome(game)
     require_player(game, request)
-    if moves_seen != len(game.moves) or message_id < game.message_id:
+    # In a duel a reposted board still counts, or reposting could run down somebody's clock.
+    if moves_seen != len(game.moves) or (message_id < game.message_id and not game.is_duel):
         return Outcome(game)
     _require_turn(game, request)
     return _move(db, request, game, square)

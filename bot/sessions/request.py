@@ -20,6 +20,7 @@ class Request(NamedTuple):
     can_post: bool
     now: int
     shard: Shard
+    is_alone: bool = False  # In the DM with the bot.
     unseen: tuple[int, ...] = ()  # The user's interactions here whose answers are still to come.
 
     def random(self, purpose: str) -> Random:
@@ -43,9 +44,11 @@ Reason = Literal[
     "busy",
     "busy with yours",
     "challenge over",
+    "declined",
     "game gone",
     "no game",
     "no room to accept",
+    "nobody here",
     "not a square",
     "not your challenge",
     "not your game",
@@ -72,7 +75,7 @@ class Outcome(NamedTuple):
     game: Game
     anew: bool = False  # In a new message, even if a button was pressed.
     others: tuple[Game, ...] = ()  # Games that changed as well, whose boards need redrawing.
-    refusal: Refusal | None = None  # For a button that should no longer have been there.
+    aside: Refusal | None = None  # To tell the user privately, besides showing the game.
 
 
 class Refused(Exception):

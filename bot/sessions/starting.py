@@ -6,6 +6,7 @@ from bot.sessions.playing import find_game, require_player
 from bot.sessions.request import Outcome, Reason, Refused, Request, Setup
 from bot.sessions.turns import end, forfeit, let_computer_answer, touch
 from bot.storage import Connection, games, opt_outs
+from bot.storage.database import lock
 from bot.storage.games import ANYONE, Game
 
 IDLE_SECONDS = 5 * 60
@@ -44,9 +45,10 @@ def rematch(db: Connection, request: Request, game_id: int) -> Outcome:
 
     opponent_id = old.guest_id if request.user_id == old.host_id else old.host_id
     setup = Setup(old.variant, old.level, old.first, opponent_id)
-    agreed = old.rematch_by == opponent_id or not old.is_duel
+    offered_by = old.rematch_by if request.now < old.updated_at + old.turn_seconds else None
+    agreed = offered_by == opponent_id or not old.is_duel
     others = make_room(db, request, here, setup, yet=agreed)
-    if not agreed and old.rematch_by:
+    if offered_by and not agreed:
         raise Refused("already offered", old)
     old = games.save(
         db, touch(old._replace(rematch_by=None if agreed else request.user_id), request)
@@ -116,8 +118,11 @@ def _new_game(request: Request, setup: Setup) -> Game:
 
 
 def _challenge(db: Connection, request: Request, game: Game) -> Game:
+    if request.is_alone:
+        raise Refused("nobody here")
     if opt_outs.has(db, game.guest_id):
         raise Refused("opted out", game)
+    lock(db, game.host_id)  # Or challenges sent at the same moment would each ping.
     quiet = game.guest_id == ANYONE or games.has_pinged(
         db, game.host_id, game.guest_id, since=request.now - PING_SECONDS
     )

@@ -1,5 +1,5 @@
 """The database, which is the only record of a game."""
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine
 
-__all__ = ["Connection"]
+__all__ = ["Connection", "Engine"]

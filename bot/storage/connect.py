@@ -1,6 +1,7 @@
 """Opens the database that `DATABASE_URL` names, and brings its format up to date."""
 
 import sqlite3
+import time
 from pathlib import Path
 
 from alembic import command
@@ -8,30 +9,62 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.config import SetupError
-from bot.storage.database import PATIENCE
+from bot.storage.database import PATIENCE, POSTGRES_CONNECTIONS, lock
 
-_URL_ADVICE = "Write it as sqlite:///ttt.db."
-_LOCK_ADVICE = "Close the other program that has it open."
-_FILE_ADVICE = "Point DATABASE_URL at a file in a folder that exists and that the bot may write to."
+_URL_ADVICE = "Write it as sqlite:///ttt.db or postgres://user:password@host/name."
+_ADVICE = {
+    "locked": "Close the other program that has it open.",
+    "sqlite": "Point DATABASE_URL at a file in a folder that exists and that the bot may write to.",
+    "postgresql": "Check DATABASE_URL, and that the server is up and lets this user create tables.",
+}
+_LOCK_TRIES = 6
+_MIGRATION_LOCK = 0x747474
+
+# A server that has vanished must free the thread that waits for it. The address may override these.
+_POSTGRES_DEFAULTS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "10",
+    "keepalives_interval": "3",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "10000",
+}
+_POSTGRES_LIMITS = {
+    "statement_timeout": "5s",
+    "lock_timeout": "100ms",  # Breaks a deadlock early. The action is run again.
+    "idle_in_transaction_session_timeout": "30s",  # Frees the locks of a worker that has frozen.
+}
 
 
-def connect(database_url: str) -> Engine:
+def connect(database_url: str, *, require_tls: bool = False, revision: str = "head") -> Engine:
     """Return an engine on a migrated, writable database, or raise SetupError."""
     url = _parse(database_url)
-    engine = _sqlite_engine(url)
-    try:
-        with engine.begin() as db:
-            _migrate(db)
-    except DBAPIError as error:
-        engine.dispose()
-        advice = _LOCK_ADVICE if "locked" in str(error.orig) else _FILE_ADVICE
-        raise SetupError(
-            f"Cannot use the database {url.database}: {error.orig}. {advice}"
-        ) from None
-    return engine
+    is_sqlite = url.drivername == "sqlite"
+    engine = _sqlite_engine(url) if is_sqlite else _postgres_engine(url, require_tls=require_tls)
+    tries = _LOCK_TRIES
+    while True:
+        try:
+            with engine.begin() as db:
+                _migrate(db, revision)
+            return engine
+        except DBAPIError as error:
+            engine.dispose()
+            cause, tries = str(error.orig).splitlines()[0], tries - 1
+            is_locked = is_sqlite and "locked" in cause  # Perhaps by a worker that is migrating.
+            if not (is_locked and tries):
+                advice = _ADVICE["locked" if is_locked else engine.dialect.name]
+                raise SetupError(f"Cannot use {describe(engine)}: {cause}. {advice}") from None
+            time.sleep(0.1)
+
+
+def describe(engine: Engine) -> str:
+    """Name a database without its password."""
+    if engine.dialect.name == "sqlite":
+        return f"the SQLite file {engine.url.database}"
+    return f"the PostgreSQL database {engine.url.database} on {engine.url.host or 'this machine'}"
 
 
 def _parse(database_url: str) -> URL:
@@ -39,6 +72,10 @@ def _parse(database_url: str) -> URL:
         url = make_url(database_url)
     except (ArgumentError, ValueError):
         raise SetupError(f"DATABASE_URL is not a database address. {_URL_ADVICE}") from None
+    if url.get_backend_name() in {"postgres", "postgresql"}:
+        if "@" in f"{url.host}{url.database}":  # The rest of the password would be shown as a host.
+            raise SetupError("DATABASE_URL has an @ in its password. Write that as %40.")
+        return url.set(drivername="postgresql+psycopg")
     if url.drivername != "sqlite":
         raise SetupError(f"DATABASE_URL names an unsupported kind of database. {_URL_ADVICE}")
     if url.query.keys() - {"mode", "uri"}:
@@ -59,12 +96,36 @@ def _sqlite_engine(url: URL) -> Engine:
 
     @event.listens_for(engine, "begin")
     def lock_for_writing(db: Connection) -> None:
-        db.exec_driver_sql("BEGIN IMMEDIATE")
+        only_reads = db.get_execution_options().get("only_reads")
+        db.exec_driver_sql("BEGIN" if only_reads else "BEGIN IMMEDIATE")
 
     return engine
 
 
-def _migrate(db: Connection) -> None:
+def _postgres_engine(url: URL, *, require_tls: bool) -> Engine:
+    defaults = _POSTGRES_DEFAULTS | ({"sslmode": "require"} if require_tls else {})
+    url = url.set(query={**defaults, **url.query})
+    engine = create_engine(url, pool_size=POSTGRES_CONNECTIONS, max_overflow=0)
+
+    @event.listens_for(engine, "connect")
+    def never_wait_long(connection: DBAPIConnection, _: object) -> None:
+        for name, limit in _POSTGRES_LIMITS.items():
+            connection.cursor().execute(f"SET {name} = '{limit}'")
+        connection.commit()
+
+    return engine
+
+
+def take_as_long_as_needed(db: Connection) -> None:
+    """Lift the time limits for the rest of this transaction."""
+    if db.dialect.name == "postgresql":
+        for name in _POSTGRES_LIMITS:
+            db.exec_driver_sql(f"SET LOCAL {name} = 0")
+
+
+def _migrate(db: Connection, revision: str) -> None:
+    take_as_long_as_needed(db)
+    lock(db, _MIGRATION_LOCK)
     config = Config(attributes={"connection": db})
     folder = str(Path(__file__).with_name("migrations"))
     config.set_main_option("script_location", folder.replace("%", "%%"))
@@ -74,6 +135,6 @@ def _migrate(db: Connection) -> None:
             "The database was written by a newer version of this bot. "
             "Upgrade the bot, or point DATABASE_URL at another database."
         )
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)
     # With nothing to migrate, a read-only database would go unnoticed until the first move.
     db.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")

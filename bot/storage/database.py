@@ -6,16 +6,21 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy.exc import IntegrityError, InterfaceError, InternalError, OperationalError
 
 T = TypeVar("T")
 
-PATIENCE = 2.0
-"""Seconds to wait for the database, which leaves one of Discord's three to say that it failed."""
+PATIENCE = 2.2
+"""Seconds to wait for the database. The rest of Discord's three is for saying that it failed."""
+
+POSTGRES_CONNECTIONS = 2
+"""Few enough for two overlapping workers on the smallest hosted plans."""
 
 _LARGEST_BATCH = 64
-_ATTEMPTS = 5
+_ATTEMPTS = 20
+_OUTAGES = (OperationalError, InterfaceError, InternalError)
+_LOCK_TIMEOUT = "55P03"
 
 
 class Conflict(Exception):
@@ -31,44 +36,52 @@ class _Job(NamedTuple):
     answer: asyncio.Future[Any]
 
 
+class _Failure(NamedTuple):
+    error: Exception
+
+
 class Database:
     """Runs each action atomically in a worker thread, and returns once it is committed.
 
-    Actions that are waiting share one trip to the thread and one commit, which is most of what
-    an action costs. An action may be run more than once, so it must touch nothing but the
-    connection that it is given.
+    Actions that are waiting share one trip to a thread and one commit, which is most of what an
+    action costs. An action may be run more than once, so it must touch nothing but the connection
+    that it is given.
     """
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._thread = ThreadPoolExecutor(1, "database")
+        self._most_runners = 1 if engine.dialect.name == "sqlite" else POSTGRES_CONNECTIONS
+        self._threads = ThreadPoolExecutor(self._most_runners, "database")
         self._waiting: deque[_Job] = deque()
-        self._runner: asyncio.Task[None] | None = None
+        self._runners: set[asyncio.Task[None]] = set()
 
     async def run(self, action: Callable[[Connection], T]) -> T:
         """Return what the action returns, or raise what it raises, or raise Unavailable."""
         answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        while self._waiting and self._waiting[0].answer.cancelled():  # Or a stall piles them up.
+            self._waiting.popleft()
         self._waiting.append(_Job(action, answer))
-        if self._runner is None or self._runner.done():
-            self._runner = asyncio.create_task(self._run_waiting())
+        self._runners = {runner for runner in self._runners if not runner.done()}
+        if len(self._runners) < self._most_runners:
+            self._runners.add(asyncio.create_task(self._run_waiting()))
         try:
             async with asyncio.timeout(PATIENCE):
                 return await answer
         except TimeoutError:
             raise Unavailable(f"no answer within {PATIENCE:g} s") from None
-        except OperationalError as error:
+        except _OUTAGES as error:
             raise Unavailable(" ".join(str(error.orig).split())) from None
 
     def close(self) -> None:
-        """Finish the transaction under way and disconnect."""
-        self._thread.shutdown()
+        """Finish the transactions under way and disconnect."""
+        self._threads.shutdown()
         self._engine.dispose()
 
     async def _run_waiting(self) -> None:
-        while self._waiting:
-            jobs = [self._waiting.popleft() for _ in range(min(len(self._waiting), _LARGEST_BATCH))]
-            loop = asyncio.get_running_loop()
-            outcomes = await loop.run_in_executor(self._thread, self._run_batch, jobs)
+        loop = asyncio.get_running_loop()
+        while size := min(len(self._waiting), _LARGEST_BATCH):
+            jobs = [self._waiting.popleft() for _ in range(size)]
+            outcomes = await loop.run_in_executor(self._threads, self._run_batch, jobs)
             for job, outcome in zip(jobs, outcomes, strict=True):
                 if job.answer.cancelled():
                     continue
@@ -80,26 +93,37 @@ class Database:
     def _run_batch(self, jobs: list[_Job], attempts: int = _ATTEMPTS) -> list[Any]:
         try:
             return self._commit(jobs)
-        except OperationalError as error:
-            return [_Failure(error)] * len(jobs)
         except Exception as error:
-            if len(jobs) > 1:  # One failure must not undo its neighbours.
+            is_passing = _is_passing(error)
+            if len(jobs) > 1 and (is_passing or not isinstance(error, _OUTAGES)):
+                # Alone, one cannot undo its neighbours, or deadlock with another worker's batch.
                 return [self._run_batch([job])[0] for job in jobs]
-            if isinstance(error, Conflict | IntegrityError) and attempts > 1:
+            if is_passing and attempts > 1:
                 return self._run_batch(jobs, attempts - 1)
-            return [_Failure(error)]
+            return [_Failure(error)] * len(jobs)
 
     def _commit(self, jobs: list[_Job]) -> list[Any]:
         with self._engine.begin() as db:
             # Whoever gave up waiting was told to try again, so their action must not count.
-            wanted = [not job.answer.cancelled() for job in jobs]
+            gone = [job.answer.cancelled() for job in jobs]
             results = [
-                job.action(db) if run else None for job, run in zip(jobs, wanted, strict=True)
+                None if skip else job.action(db) for job, skip in zip(jobs, gone, strict=True)
             ]
-            if wanted != [not job.answer.cancelled() for job in jobs]:
+            if gone != [job.answer.cancelled() for job in jobs]:
                 raise Conflict
             return results
 
 
-class _Failure(NamedTuple):
-    error: Exception
+def lock(db: Connection, key: int) -> None:
+    """Keep out other transactions that lock this key, until this one ends."""
+    if db.dialect.name == "postgresql":  # A SQLite transaction keeps all others out already.
+        db.execute(select(func.pg_advisory_xact_lock(key)))
+
+
+def _is_passing(error: Exception) -> bool:
+    """Say whether trying again at once may work: a lost race, or a connection that had died."""
+    if isinstance(error, _OUTAGES):
+        return (
+            error.connection_invalidated or getattr(error.orig, "sqlstate", None) == _LOCK_TIMEOUT
+        )
+    return isinstance(error, Conflict | IntegrityError)

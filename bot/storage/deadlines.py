@@ -41,7 +41,7 @@ def extend(db: Connection, shard: Shard, since: int, now: int, grace: int) -> No
     deadline = case((refunded < whole_turn, refunded), else_=whole_turn)
     # A board that shows no time left, or nearly none, is put right at once.
     looks_lost = games.c.deadline - games.c.turn_seconds // REMINDER_SHARE <= now
-    alarm_at = case((looks_lost, now), else_=games.c.alarm_at + (deadline - games.c.deadline))
+    alarm_at = case((looks_lost, now), else_=games.c.alarm_at)
     db.execute(
         games.update()
         .where(games.c.alarm_at.is_not(None), games.c.deadline > since, _on(shard))

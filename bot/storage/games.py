@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from sqlalchemy import Connection, bindparam, select, union_all
+from sqlalchemy import Connection, bindparam, func, select, union_all
 
 from bot.computer.levels import Level
 from bot.game import VARIANTS
@@ -105,7 +105,7 @@ _LAST_ENDED = (
     GAMES.where(games.c.channel_id == bindparam("channel"), games.c.ending.is_not(None))
     .where(*(games.c.ending != ending for ending in get_args(NeverBegan)))
     .order_by(games.c.id.desc())
-    .limit(1)
+    .limit(10)
 )
 _LAST_IN_SERIES = _LAST_ENDED.where(
     games.c.series_id == bindparam("series"), games.c.id > bindparam("after")
@@ -136,8 +136,9 @@ def in_channel(db: Connection, channel_id: int, interaction_id: int) -> list[Gam
 
 def last_ended(db: Connection, channel_id: int) -> Game | None:
     """Return the latest game that was played in a channel and is over."""
-    row = db.execute(_LAST_ENDED, {"channel": channel_id}).first()
-    return Game._make(row) if row else None
+    # They are found by age, but a challenge can wait while younger games come and go.
+    recent = map(Game._make, db.execute(_LAST_ENDED, {"channel": channel_id}))
+    return max(recent, key=lambda game: game.updated_at, default=None)
 
 
 def last_in_series(db: Connection, game: Game) -> Game:
@@ -151,6 +152,12 @@ def has_pinged(db: Connection, host_id: int, guest_id: int, since: int) -> bool:
     """Say whether a challenge from this host has pinged this guest, in any channel."""
     values = {"host": host_id, "guest": guest_id, "since": since}
     return db.execute(_PING_SINCE, values).first() is not None
+
+
+def count_live(db: Connection) -> int:
+    """Count the games being played."""
+    live = select(func.count(games.c.slot)).where(games.c.ending.is_(None))
+    return db.execute(live).scalar_one()
 
 
 def add(db: Connection, game: Game) -> Game:

@@ -95,3 +95,11 @@ heartbeats = Table(
     Column("shard_id", Key, primary_key=True, autoincrement=False),
     Column("seen_at", BigInteger, nullable=False),
 )
+
+# A digest of the commands that Discord was last given, for an app or for a development server.
+registrations = Table(
+    "registrations",
+    metadata,
+    Column("scope_id", Key, primary_key=True, autoincrement=False),
+    Column("digest", Text, nullable=False),
+)

@@ -129,6 +129,8 @@ class Crowd(RuleBasedStateMachine):
 def check_change(old, game, actors):
     if old.ending:
         assert (game.ending, game.winner, game.moves) == (old.ending, old.winner, old.moves)
+    if game.ending in {"resigned", "declined", "withdrawn"} and not old.ending:
+        assert actors & set(game.players)
     assert game.moves[: len(old.moves)] == old.moves
     movers = [game.players[turn % 2] for turn in range(len(old.moves), len(game.moves))]
     assert [mover for mover in movers if mover != COMPUTER] in ([], list(actors))

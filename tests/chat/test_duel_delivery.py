@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from tests.support.payloads import APP_ID, KINDS, User
+from tests.support.loopback import until
+from tests.support.payloads import APP_ID, SERVER_KINDS, User
 
 ANN, BOB, EVE = User(101), User(102), User(103)
 DAY = 24 * 60 * 60
@@ -57,10 +58,10 @@ async def test_a_timeout_that_could_not_be_announced_shows_at_the_next_touch(fak
     assert f"**O wins.** {ANN.mention} ran out of time." in board.text
 
 
-@pytest.mark.parametrize("kind", sorted(set(KINDS) - {"group DM"}))
+@pytest.mark.parametrize("kind", sorted(SERVER_KINDS))
 async def test_the_reminder_pings_only_the_player_on_turn(fake, client, kind):
     await duel(client, "A1 B2", kind)
-    await client.wait(DAY - 60 if kind == "DM" else 245)
+    await client.wait(245)
     await client.sweep()
     assert pings(fake) == [BOB.id, ANN.id]
 
@@ -157,12 +158,70 @@ async def test_after_downtime_the_board_shows_the_new_deadline_which_holds(fake,
 
 
 async def test_daily_restarts_do_not_stop_a_long_clock(fake, client):
-    board = await duel(client, "A1 B2", "DM")
+    board = await duel(client, "A1 B2", "group DM")
     await client.wait(DAY // 2)
     await client.restart(after=30)
     await client.sweep()
     await client.wait(DAY // 2 + 400)
+    assert "ran out of time" in (await fake.tap(ANN, board, "C3")).message.text
+
+
+async def test_nobody_loses_while_the_process_is_up_but_cut_off(fake, client):
+    board = await duel(client, "A1 B2")
+    await client.sweep()
+    await client.bot.get_shard(0).disconnect()
+    for _ in range(40):
+        fake.skipped += 10
+        await client.sweep()
+    await client.bot.get_shard(0).connect()
+    await until(lambda: fake.sockets)
+    assert len((await fake.tap(ANN, board, "C3")).message.marks) == 3
+
+
+async def test_nobody_loses_while_the_sweeper_is_held_up(fake, client):
+    board = await duel(client, "A1 B2")
+    await client.sweep()
+    fake.skipped += 400
+    assert len((await fake.tap(ANN, board, "C3")).message.marks) == 3
+
+
+async def test_a_resumed_connection_is_no_downtime(fake, client):
+    board = await duel(client, "A1 B2")
+    await client.wait(290)
+    await fake.hang_up()
+    await until(lambda: fake.sockets)
+    await client.wait(11)
     assert "ran out of time" in board.text
+    assert pings(fake) == [BOB.id, ANN.id]
+
+
+async def test_one_sweep_settles_any_number_of_games(fake, client, monkeypatch):
+    monkeypatch.setattr("bot.sessions.clocks.SWEEP_LIMIT", 2)
+    sent = [await challenge(client) for _ in range(5)]
+    await client.wait(301)
+    assert all("lapsed" in message.text for message in sent)
+
+
+async def test_reposting_cannot_keep_a_player_from_moving(fake, client):
+    board = await duel(client)
+    button = board.button("A1")["custom_id"]
+    reposted = (await fake.tap(EVE, board, "Repost")).message
+    await client.idle()
+    await fake.press(ANN, board, button)
+    await client.idle()
+    assert reposted.marks == {"A1": "X"}
+
+
+async def test_a_press_retires_a_board_that_no_other_token_can_reach(fake, client):
+    board = await duel(client, kind="group DM")
+    await client.wait(3600)
+    reposted = (await fake.tap(EVE, board, "Repost")).message
+    await client.idle()
+    assert fake.live_boards(board.place) == [reposted]
+
+
+async def test_nobody_can_be_challenged_in_the_dm_with_the_bot(fake, client):
+    assert "Only you and I" in (await fake.command(ANN, fake.place("DM"), "open")).notice
 
 
 @pytest.mark.parametrize(("status", "code"), [(403, 50013), (404, 10003), (400, 50083)])
@@ -195,6 +254,7 @@ async def test_a_duel_that_nobody_else_could_see_is_called_off(fake, client):
     assert "only to you" in message.text
     assert not message.rows
     assert "No game" in (await fake.command(ANN, place, "resign")).notice
+    assert (await challenge(client)).pinged == (BOB.id,)
 
 
 async def test_a_private_reply_does_not_take_the_board_from_the_others(fake, client):

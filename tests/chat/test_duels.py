@@ -68,7 +68,8 @@ async def test_an_unanswered_open_challenge_offers_the_computer(server, ann, wai
 async def test_a_challenge_can_be_declined_or_withdrawn(ann, bob):
     first, second, third, fourth = [await ann.types("start", opponent=bob) for _ in range(4)]
     assert refused(await bob.taps(first, "Withdraw"), f"Only {ann.mention}")
-    assert "declined" in (await bob.taps(first, "Decline")).text
+    await bob.taps(first, "Decline")
+    assert "declined" in first.text
     assert "withdrew" in (await ann.taps(second, "Withdraw")).text
     assert refused(await bob.types("resign"), "No game")
     assert "withdrew" in (await ann.types("resign")).text
@@ -122,6 +123,21 @@ async def test_somebody_who_opted_out_cannot_be_challenged_but_can_play(server, 
     await bob.types("resign")
     await bob.types("challenges", allow=True)
     assert "Accept" in (await ann.types("start", opponent=bob)).labels
+
+
+async def test_somebody_without_the_app_can_opt_out_and_in_by_button(ann, bob):
+    declined = await bob.taps(await ann.types("start", opponent=bob), "Decline")
+    opted_out = await bob.taps(declined, "Turn challenges off")
+    assert refused(await ann.types("start", opponent=bob), "turned challenges off")
+    await bob.taps(opted_out, "Turn challenges on")
+    assert "Accept" in (await ann.types("start", opponent=bob)).labels
+
+
+async def test_a_rematch_offer_lapses(server, ann, bob, board):
+    await ann.taps(board, "Resign")
+    await ann.taps(board, "Play again")
+    await server.wait(300)
+    assert f"{bob.mention} wants a rematch" in (await bob.taps(board, "Play again")).text
 
 
 async def test_a_rematch_needs_both_swaps_sides_and_keeps_the_score(ann, bob, board):

@@ -72,4 +72,4 @@ async def test_a_reminder_and_a_timeout_happen_once(fake, client, both):
         await client.wait(seconds, sweep=False)
         await asyncio.gather(client.sweep(), both.second.sweep())
     assert "Cancelled" in board.text
-    assert [request.split()[0] for request in fake.requests] == ["PATCH", "POST", "PATCH"]
+    assert [request.split()[0] for request in fake.requests] == ["POST", "PATCH"]

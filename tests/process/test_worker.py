@@ -53,7 +53,7 @@ async def test_a_stop_signal_lets_the_answer_under_way_finish(fake, tmp_path, nu
     [
         ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
         ({"DISCORD_TOKEN": "wrong"}, "rejected DISCORD_TOKEN"),
-        ({"DATABASE_URL": "sqlite:///missing/ttt.db"}, "Cannot use the database"),
+        ({"DATABASE_URL": "sqlite:///missing/ttt.db"}, "Cannot use the SQLite file"),
         ({"LOG_LEVEL": "loud"}, "LOG_LEVEL"),
     ],
 )

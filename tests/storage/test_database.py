@@ -14,6 +14,7 @@ from bot.storage.connect import connect
 from bot.storage.database import Conflict, Unavailable
 from bot.storage.deadlines import Shard
 from bot.storage.schema import metadata
+from tests.support.postgres import free_port
 
 
 def new_game(db, number):
@@ -84,6 +85,8 @@ def test_a_database_from_a_newer_version_is_refused(engine, database_url):
         ("ttt.db", "not a database address"),
         ("mysql://me:secret@127.0.0.1/ttt", "unsupported"),
         ("sqlite:///{folder}/ttt.db?timeout=abc", "options"),
+        ("postgres://me:secret@127.0.0.1:{port}/ttt", "refused"),
+        ("postgresql://me:my@secret@127.0.0.1:{port}/ttt", "%40"),
         ("sqlite://ttt.db", "three slashes"),
         ("sqlite:///{folder}/missing/ttt.db", "unable to open"),
         ("sqlite:///{folder}/notes.txt", "not a database"),
@@ -94,5 +97,11 @@ def test_an_unusable_database_is_refused_with_the_cause(tmp_path, url, cause):
     (tmp_path / "notes.txt").write_text("These are notes. " * 20)
     connect(f"sqlite:///{tmp_path}/old.db").dispose()
     with pytest.raises(SetupError, match=cause) as raised:
-        connect(url.format(folder=tmp_path))
+        connect(url.format(folder=tmp_path, port=free_port()))
     assert "secret" not in str(raised.value)
+
+
+def test_heroku_gets_tls_unless_the_address_says_otherwise(postgres_server):
+    connect(postgres_server.emptied(), require_tls=True).dispose()
+    with pytest.raises(SetupError, match="SSL"):
+        connect(postgres_server.url.removesuffix("?sslmode=disable"), require_tls=True)

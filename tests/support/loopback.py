@@ -61,6 +61,7 @@ class Fault:
     times: int = 1
     after_effect: bool = False
     hold: asyncio.Event | None = None  # The request does nothing until this is set.
+    delay: float = 0
     struck: asyncio.Event = field(default_factory=asyncio.Event)
 
 
@@ -78,6 +79,9 @@ class Loopback:
         self.sockets = {}  # To their shard ids.
         self.identifies = 0
         self.skipped = 0.0
+        self.accepts_sockets = True
+        self.on_display = lambda message: None
+        self._places = {}
         self._last_id = 0
         self._sequence = 0
 
@@ -91,14 +95,15 @@ class Loopback:
     def place(self, kind="server", **details):
         in_server = kind in payloads.SERVER_KINDS
         details.setdefault("guild_id", 7 << 22 if in_server else None)
-        return Place(self.new_id(), kind, **details)
+        place = Place(self.new_id(), kind, **details)
+        return self._places.setdefault(place.id, place)
 
     def fail(self, pattern, status=None, **details):
         self.faults.append(fault := Fault(pattern, status, **details))
         return fault
 
     def history(self, place):
-        return [m for m in self.messages.values() if m.place is place and not m.private]
+        return [m for m in place.messages if m.id in self.messages and not m.private]
 
     def live_boards(self, place):
         return [message for message in self.history(place) if message.free_squares]
@@ -133,7 +138,12 @@ class Loopback:
 
     # The gateway
 
+    async def hang_up(self):
+        await asyncio.gather(*(socket.close(code=4000) for socket in list(self.sockets)))
+
     async def _gateway(self, request):
+        if not self.accepts_sockets:
+            raise web.HTTPServiceUnavailable
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
@@ -169,14 +179,16 @@ class Loopback:
 
     async def _rest(self, request):
         line = f"{request.method} /{request.match_info['path']}"
-        body = await request.json() if request.can_read_body else None
+        try:
+            body = await request.json() if request.can_read_body else None
+        except ConnectionError:  # The worker was killed in mid-sentence.
+            return web.Response(status=400)
         self.requests.append(line)
         fault = next((f for f in self.faults if f.times and re.search(f.pattern, line)), None)
         if fault:
             fault.times -= 1
             fault.struck.set()
-            if fault.hold:
-                await fault.hold.wait()
+            await (fault.hold.wait() if fault.hold else asyncio.sleep(fault.delay))
         failing = fault and fault.status
         try:
             if not failing or fault.after_effect:
@@ -200,8 +212,9 @@ class Loopback:
             case "POST", "webhooks", _, token:
                 return self._follow_up(self._usable(token), body)
             case "PATCH", "webhooks", _, token, "messages", message_id:
-                own = self._usable(token).message.id
-                return self._edit(own if message_id in {"@original", str(own)} else None, body)
+                sent = self._usable(token)
+                reach = {str(m.id): m.id for m in (sent.message, sent.pressed) if m}
+                return self._edit((reach | {"@original": sent.message.id}).get(message_id), body)
         if authorization != f"Bot {TOKEN}":
             raise Rejected(401, 0, "401: Unauthorized")
         return self._route_with_bot_token(method, path.split("/"), body)
@@ -238,7 +251,7 @@ class Loopback:
         return interaction
 
     def _reachable(self, channel_id):
-        place = next(m.place for m in self.messages.values() if m.place.id == int(channel_id))
+        place = self._places[int(channel_id)]
         if place.kind in payloads.USER_INSTALL_KINDS:
             raise Rejected(403, 50001, "Missing Access")
         return place
@@ -280,6 +293,8 @@ class Loopback:
         rows, pinged = body.get("components", []), () if private else payloads.pinged(body)
         message = Message(self.new_id(), place, private, body["content"], rows, pinged)
         self.messages[message.id] = message
+        place.messages.append(message)
+        self.on_display(message)
         return message
 
     def _edit(self, message_id, body):
@@ -288,6 +303,7 @@ class Loopback:
             raise Rejected(404, 10008, "Unknown Message")
         message = self.messages[message_id]
         message.text, message.rows = body["content"], body.get("components", message.rows)
+        self.on_display(message)
         return payloads.message(message)
 
 

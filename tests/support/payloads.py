@@ -1,7 +1,7 @@
 """The JSON that Discord sends, and its rules for the JSON that it receives."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 APP_ID = 4242
 TOKEN = "loopback.only.not-a-real-token"
@@ -22,6 +22,7 @@ class Place:
     kind: str
     guild_id: int | None
     forces_private: bool = False
+    messages: list = field(default_factory=list, repr=False)
 
 
 @dataclass(frozen=True)

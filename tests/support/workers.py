@@ -81,7 +81,7 @@ class Process:
     """A real process, whose output goes to a file."""
 
     def __init__(self, fake, folder, command=None, **settings):
-        self.fake, self.folder = fake, folder
+        self.fake, self.folder, self.process = fake, folder, None
         self.command = command or procfile_command()
         self.log = folder / f"worker-{fake.new_id()}.log"
         self.environment = {
@@ -121,7 +121,8 @@ class Process:
             self.process.kill()
         await self.exit_status()
 
-    __aenter__ = start
+    async def __aenter__(self):
+        return self if self.process else await self.start()
 
     async def __aexit__(self, *_):
         await self.kill()

@@ -1,0 +1,80 @@
+"""An interaction's response: giving it, timing it, and apologising if that is all there is."""
+
+import logging
+import time
+
+import aiohttp
+import discord
+
+from bot.chat import notices
+from bot.chat.screen import Screen
+from bot.metrics import ANSWER_SECONDS, ERRORS, INTERACTIONS
+from bot.storage.database import Unavailable
+
+log = logging.getLogger(__name__)
+
+UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+"""What a request raises when Discord refuses it or cannot be reached."""
+
+ALREADY_ANSWERED = {10062, 40060}
+"""Discord's codes for an answer that is too late, or that another worker gave first."""
+
+
+def note_arrival(interaction: discord.Interaction) -> None:
+    """Count an interaction, and start timing its answer."""
+    INTERACTIONS.labels(interaction.type.name).inc()
+    interaction.extras["arrived"] = time.monotonic()
+
+
+async def post(
+    interaction: discord.Interaction, screen: Screen, *, private: bool = False
+) -> tuple[int, bool]:
+    """Respond with a new message. Return its id, and whether it turned out private."""
+    posted = await interaction.response.send_message(**screen.arguments(), ephemeral=private)
+    _note_answer(interaction)
+    return posted.message_id or 0, posted.is_ephemeral()
+
+
+async def edit(interaction: discord.Interaction, screen: Screen) -> None:
+    """Respond by changing the message that was pressed."""
+    await interaction.response.edit_message(**screen.arguments())
+    _note_answer(interaction)
+
+
+async def tell(interaction: discord.Interaction, screen: Screen) -> None:
+    """Say something that only the user sees. Autocomplete can say nothing, so it offers nothing."""
+    if interaction.type is discord.InteractionType.autocomplete:
+        await interaction.response.autocomplete([])
+    elif interaction.response.is_done():
+        await interaction.followup.send(**screen.arguments(), ephemeral=True)
+    else:
+        await post(interaction, screen, private=True)
+
+
+async def apologise(interaction: discord.Interaction, screen: Screen) -> None:
+    """Tell the user why nothing happened, unless they have had an answer. This never raises."""
+    try:
+        if not interaction.response.is_done():
+            await tell(interaction, screen)
+    except UNDELIVERED as error:
+        log.info("interaction %d got no apology: %r", interaction.id, error)
+
+
+async def report(interaction: discord.Interaction, error: BaseException) -> None:
+    """Log and count a failure, and apologise."""
+    if isinstance(error, discord.HTTPException) and error.code in ALREADY_ANSWERED:
+        ERRORS.labels("late").inc()
+        log.info("interaction %d was already answered or has expired", interaction.id)
+        return
+    is_outage = isinstance(error, Unavailable)
+    if is_outage or isinstance(error, UNDELIVERED):
+        ERRORS.labels("database" if is_outage else "discord").inc()
+        log.warning("interaction %d failed: %r", interaction.id, error)
+    else:
+        ERRORS.labels("bug").inc()
+        log.error("interaction %d failed", interaction.id, exc_info=error)
+    await apologise(interaction, notices.UNAVAILABLE if is_outage else notices.APOLOGY)
+
+
+def _note_answer(interaction: discord.Interaction) -> None:
+    ANSWER_SECONDS.observe(time.monotonic() - interaction.extras["arrived"])

@@ -1,0 +1,12 @@
+"""What `/metrics` reports."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+INTERACTIONS = Counter("ttt_interactions", "Interactions received.", ["kind"])
+ERRORS = Counter("ttt_errors", "Interactions that failed or were turned away.", ["kind"])
+LIVE_GAMES = Gauge("ttt_live_games", "Games being played, on all workers.")
+ANSWER_SECONDS = Histogram(
+    "ttt_answer_seconds",
+    "From receiving a command or a press until Discord has accepted the answer.",
+    buckets=(0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3),
+)

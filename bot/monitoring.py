@@ -1,0 +1,49 @@
+"""`/healthz` and `/metrics`."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from bot.config import Settings, SetupError
+from bot.metrics import LIVE_GAMES
+from bot.storage import games
+from bot.storage.database import Database, Unavailable
+
+
+@asynccontextmanager
+async def monitored(
+    settings: Settings, database: Database, is_connected: Callable[[], bool]
+) -> AsyncIterator[None]:
+    """Serve both pages for as long as the block runs."""
+
+    async def healthz(_: web.Request) -> web.Response:
+        health = {"gateway": is_connected(), "database": False}
+        with suppress(Unavailable):
+            await database.run(lambda db: games.find(db, 0))
+            health["database"] = True
+        return web.json_response(health, status=200 if all(health.values()) else 503)
+
+    async def metrics(_: web.Request) -> web.Response:
+        try:
+            LIVE_GAMES.set(await database.run(games.count_live))
+        except Unavailable:
+            LIVE_GAMES.set(float("nan"))
+        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    app = web.Application()
+    app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, settings.metrics_host, settings.metrics_port).start()
+        except (OSError, UnicodeError) as error:
+            cause = getattr(error, "strerror", None) or "not an address"
+            raise SetupError(
+                f"Cannot serve metrics: {cause}. Change METRICS_PORT or METRICS_HOST."
+            ) from None
+        yield
+    finally:
+        await runner.cleanup()

@@ -1,0 +1,76 @@
+"""Backups. One is a SQLite file whichever database it came from, so it also moves between them."""
+
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import Engine, func, select
+from sqlalchemy.exc import DBAPIError
+
+from bot.config import SetupError
+from bot.storage.connect import connect, describe, take_as_long_as_needed
+from bot.storage.schema import games, metadata
+
+_ROWS_AT_ONCE = 5000
+
+
+def back_up(engine: Engine, path: Path) -> int:
+    """Write one moment of a database, which may be in use, to a new file. Return its games."""
+    if path.exists():
+        raise SetupError(f"{path} already exists. Choose another name.")
+    try:
+        # It gets its name only once it is whole.
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            unfinished = Path(folder, "backup.db")
+            target = connect(f"sqlite:///{unfinished}")
+            try:
+                count = _copy(engine, target)
+            finally:
+                target.dispose()
+            unfinished.rename(path)
+    except OSError as error:
+        raise SetupError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+    return count
+
+
+def restore(engine: Engine, path: Path) -> int:
+    """Fill a database that has no games from a backup or a SQLite database. Return its games."""
+    with tempfile.TemporaryDirectory() as folder:
+        duplicate = Path(folder, "backup.db")  # An older format is migrated here, not in the file.
+        try:
+            with (
+                closing(
+                    sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+                ) as original,
+                closing(sqlite3.connect(duplicate)) as copy,
+            ):
+                original.execute("SELECT id FROM games LIMIT 1")
+                original.backup(copy)
+        except sqlite3.Error as error:
+            raise SetupError(f"Cannot read {path}: {error}. Name a file from ttt backup.") from None
+        source = connect(f"sqlite:///{duplicate}")
+        try:
+            return _copy(source, engine)
+        finally:
+            source.dispose()
+
+
+def _copy(source: Engine, target: Engine) -> int:
+    snapshot = "SERIALIZABLE" if source.dialect.name == "sqlite" else "REPEATABLE READ"
+    count = select(func.count()).select_from(games)
+    try:
+        with source.connect() as old, target.begin() as new:
+            old.execution_options(only_reads=True, isolation_level=snapshot)
+            take_as_long_as_needed(old)
+            if new.scalar(count):
+                raise SetupError(f"There are games in {describe(target)}. Restore into a new one.")
+            for table in metadata.sorted_tables:
+                new.execute(table.delete())
+                rows = old.execute(table.select().execution_options(yield_per=_ROWS_AT_ONCE))
+                for some in rows.mappings().partitions():
+                    new.execute(table.insert(), [dict(row) for row in some])
+            return old.execute(count).scalar_one()
+    except DBAPIError as error:
+        cause = str(error.orig).splitlines()[0]
+        raise SetupError(f"Nothing was copied: {cause}. Check both ends and try again.") from None

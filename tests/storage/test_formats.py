@@ -1,0 +1,96 @@
+"""Whatever a release stored opens whole. `formats/` has a dump of a small database of each."""
+
+import sqlite3
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from multiprocessing import get_context
+from pathlib import Path
+
+import pytest
+from sqlalchemy import MetaData
+
+from bot.config import SetupError
+from bot.sessions import playing
+from bot.sessions.request import Request
+from bot.storage import backups
+from bot.storage.connect import connect
+from bot.storage.deadlines import Shard
+from tests.support.workers import ROOT
+
+DUMPS = sorted(Path(__file__).with_name("formats").glob("*.sql"))
+
+
+def load(dump, path):
+    with closing(sqlite3.connect(path)) as file:
+        file.executescript(dump.read_text())
+    return f"sqlite:///{path}"
+
+
+def contents(engine):
+    tables = MetaData()
+    with engine.connect() as db:
+        tables.reflect(db)
+        return {
+            table: [
+                row._asdict() for row in db.execute(table.select().order_by(*table.primary_key))
+            ]
+            for table in tables.sorted_tables
+            if table.name != "alembic_version"
+        }
+
+
+def by_name(engine):
+    return {table.name: rows for table, rows in contents(engine).items()}
+
+
+def test_the_present_format_has_a_dump():
+    newest = max((ROOT / "bot/storage/migrations/versions").glob("0*.py"))
+    assert newest.name.startswith(DUMPS[-1].stem)
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+def test_an_old_database_opens_whole_and_its_game_goes_on(dump, tmp_path, database_url):
+    source = connect(load(dump, tmp_path / "dump.db"), revision=dump.stem)
+    old, stored = connect(database_url, revision=dump.stem), by_name(source)
+    tables = contents(old)
+    with old.begin() as db:
+        for table in tables:
+            for row in stored[table.name]:
+                db.execute(table.insert(), row)
+
+    engine = connect(database_url)
+    opened = by_name(engine)
+    for table, rows in stored.items():
+        for was, now in zip(rows, opened[table], strict=True):
+            assert was.items() <= now.items()
+    with engine.begin() as db:
+        request = Request(2**62, 101, 1, 7, True, 2000, Shard())
+        assert playing.type_move(db, request, "C3").game.moves[:3] == (0, 4, 8)
+    for each in (source, old, engine):
+        each.dispose()
+
+
+def test_a_backup_restores_whole_into_either_database(tmp_path, engine):
+    original = connect(load(DUMPS[-1], tmp_path / "original.db"))
+    assert backups.restore(engine, tmp_path / "original.db") > 0
+    backups.back_up(engine, tmp_path / "backup.db")
+    copy = connect(f"sqlite:///{tmp_path}/backup.db")
+    assert by_name(original) == by_name(engine) == by_name(copy)
+
+    with pytest.raises(SetupError, match="There are games"):
+        backups.restore(engine, tmp_path / "backup.db")
+    with pytest.raises(SetupError, match="already exists"):
+        backups.back_up(engine, tmp_path / "backup.db")
+    with pytest.raises(SetupError, match="Cannot read"):
+        backups.restore(engine, tmp_path / "missing.db")
+    with pytest.raises(SetupError, match="Cannot write"):
+        backups.back_up(engine, tmp_path / "missing/backup.db")
+    original.dispose()
+    copy.dispose()
+
+
+def test_workers_that_start_together_migrate_once(database_url):
+    with ProcessPoolExecutor(3, get_context("spawn")) as workers:
+        script = f"from bot.storage.connect import connect; connect({database_url!r})"
+        list(workers.map(exec, [script] * 3))
+    connect(database_url).dispose()
