@@ -1,8 +1,11 @@
 """The rules, as plain functions over the list of moves played so far."""
 
-from bot.game import classic
+from bot.game import classic, misere, ultimate, vanishing
 from bot.game.rules import Rules
 
 VARIANTS: dict[str, Rules] = {
     "classic": classic,
+    "misere": misere,
+    "vanishing": vanishing,
+    "ultimate": ultimate,
 }

@@ -4,6 +4,14 @@ from collections.abc import Hashable
 
 from bot.game.rules import Board, Moves, Side, Square, other, side_to_move
 
+TITLE = "Classic"
+SUMMARY = "Three in a row wins."
+EXPLANATION = (
+    "Take turns marking squares. Three in a row, across, down or diagonally, wins. "
+    "With perfect play it is a draw, so nobody can beat the computer at master level."
+)
+DRAWN = "Nobody got three in a row."
+
 SIZE = 3
 SQUARES = range(SIZE * SIZE)
 
@@ -35,6 +43,11 @@ def line(moves: Moves) -> tuple[Square, ...]:
 def winner(moves: Moves) -> Side | None:
     """Return the side with three in a row, if there is one."""
     return other(side_to_move(moves)) if line(moves) else None
+
+
+def fading(moves: Moves) -> tuple[Square, ...]:
+    """Return no squares: marks stay."""
+    return ()
 
 
 def position(moves: Moves) -> Hashable:

@@ -22,6 +22,16 @@ class Rules(Hashable, Protocol):
     SIZE: int
     """Squares along one edge of the board."""
 
+    TITLE: str
+    SUMMARY: str
+    """The rules in a line."""
+
+    EXPLANATION: str
+    """The rules in full, and what perfect play gives."""
+
+    DRAWN: str
+    """Why a drawn game is one."""
+
     def board(self, moves: Moves) -> Board:
         """Return who holds each square."""
 
@@ -33,6 +43,9 @@ class Rules(Hashable, Protocol):
 
     def winner(self, moves: Moves) -> Side | None:
         """Return the side that has won, if one has."""
+
+    def fading(self, moves: Moves) -> tuple[Square, ...]:
+        """Return the squares whose marks are the next to leave the board, if any ever do."""
 
     def position(self, moves: Moves) -> Hashable:
         """Return a value that is equal for games with the same future."""
