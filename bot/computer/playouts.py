@@ -1,0 +1,85 @@
+"""The search's rules of thumb: how a move looks at first sight, and how a game is played out."""
+
+from collections.abc import MutableSequence
+
+from bot.computer.bitboards import (
+    COMPLETING,
+    COUNT,
+    IN_PLAY,
+    OPEN,
+    WINNABLE,
+    WON,
+    Mask,
+    State,
+    can_win_now,
+    deciding_boards,
+    free_cells,
+    has_won,
+    marks,
+    member,
+    mover,
+    play,
+    prefer,
+)
+from bot.game.rules import Side
+
+Dice = MutableSequence[int]
+"""One integer: the state of a generator that rolls the same whether compiled or not."""
+
+DICE_BITS = 32
+_MULTIPLIER, _INCREMENT = 1_664_525, 1_013_904_223  # A full-period linear congruential generator.
+
+LOSS, DRAW, WIN = 0, 1, 2  # Points for one game.
+
+# What a move seems to add to an even chance.
+_TAKES_A_BOARD = 0.2
+_OFFERS_A_BOARD = -0.1
+_OFFERS_FREE_CHOICE = -0.2
+
+_GREED = 90  # Percent.
+_CARE = 80
+
+
+def first_impression(before: State, after: State) -> float:
+    """Return the score, strictly between 0 and 1, that a move seems to be worth to its player."""
+    side = mover(before)
+    return (
+        DRAW / WIN
+        + _TAKES_A_BOARD * (after[WON + side] != before[WON + side])
+        + _OFFERS_A_BOARD * (after[IN_PLAY] & after[WINNABLE + 1 - side] != 0)
+        + _OFFERS_FREE_CHOICE * (COUNT[after[IN_PLAY]] > 1)
+    )
+
+
+def play_out(state: State, side: Side, dice: Dice) -> int:
+    """Finish the game with plausible moves, and return a side's points."""
+    while state[IN_PLAY]:
+        if can_win_now(state):
+            return WIN if mover(state) == side else LOSS
+        small = state[IN_PLAY]
+        small = _pick(prefer(small, state[WINNABLE + mover(state)]), dice)
+        play(state, small, _pick(_plausible_cells(state, small, dice), dice))
+    return WIN if has_won(state, side) else LOSS if has_won(state, 1 - side) else DRAW
+
+
+def _plausible_cells(state: State, small: int, dice: Dice) -> Mask:
+    side, cells = mover(state), free_cells(state, small)
+    fatal = deciding_boards(state, 1 - side)
+    if fatal:
+        cells = prefer(cells, state[OPEN] & ~fatal)
+    mood = _roll(100, dice)
+    if mood < _GREED:
+        cells = prefer(cells, COMPLETING[marks(state, side, small)])
+    if mood < _CARE:
+        cells = prefer(cells, state[OPEN])
+        cells = prefer(cells, ~state[WINNABLE + 1 - side])
+    return cells
+
+
+def _pick(choices: Mask, dice: Dice) -> int:
+    return member(choices, _roll(COUNT[choices], dice))
+
+
+def _roll(faces: int, dice: Dice) -> int:
+    dice[0] = (dice[0] * _MULTIPLIER + _INCREMENT) & ((1 << DICE_BITS) - 1)
+    return dice[0] * faces >> DICE_BITS  # The high bits are the random ones.
