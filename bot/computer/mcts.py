@@ -42,8 +42,8 @@ DRAWN = 0
 _AFTER_THE_END = SQUARES + 1
 UNPROVEN = -_AFTER_THE_END
 
-_EXPLORATION = 0.4
-_IMAGINED_VISITS = 10  # A new node starts as if this many games had borne out its first impression.
+_EXPLORATION = 0.5
+_IMAGINED_VISITS = 16  # A new node starts as if this many games had borne out its first impression.
 _VISITS_AS_LEAF = 2  # Most leaves are soon abandoned, so children would be wasted on them.
 
 
@@ -74,6 +74,11 @@ def grow(
         _look_for_a_quicker_win(tree, start, state, scratch)
 
 
+def simulations_run(tree: Tree) -> int:
+    """Return how many simulations have gone into a tree."""
+    return tree[ROOT + VISITS] - _IMAGINED_VISITS
+
+
 def children(tree: Tree, node: Node) -> range:
     """Return a node's children: none if it is a leaf."""
     return range(tree[node + FIRST_CHILD], tree[node + CHILDREN_END], NODE_SIZE)
@@ -90,9 +95,14 @@ def move_to(tree: Tree, node: Node) -> tuple[int, int]:
 
 
 def score(tree: Tree, node: Node) -> float:
-    """Return a node's worth from 0 to 1. The imagined visits keep an estimate off both ends."""
+    """Return a node's worth from 0 to 1: exact if it is proven, else its record."""
     if is_proven(tree, node):
         return _proven_points(tree[node + PROOF]) / WIN
+    return record(tree, node)
+
+
+def record(tree: Tree, node: Node) -> float:
+    """Return a node's share of the points so far. Its imagined visits keep that off 0 and 1."""
     return tree[node + POINTS] / (WIN * tree[node + VISITS])
 
 

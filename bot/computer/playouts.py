@@ -29,24 +29,27 @@ Dice = MutableSequence[int]
 DICE_BITS = 32
 _MULTIPLIER, _INCREMENT = 1_664_525, 1_013_904_223  # A full-period linear congruential generator.
 
-LOSS, DRAW, WIN = 0, 1, 2  # Points for one game.
+LOSS, DRAW, WIN = 0, 8, 16  # Points for a game: enough to tell first impressions apart.
 
 # What a move seems to add to an even chance.
-_TAKES_A_BOARD = 0.2
-_OFFERS_A_BOARD = -0.1
-_OFFERS_FREE_CHOICE = -0.2
+_TAKES_A_BOARD = 0.06
+_THREATENS_A_BOARD = 0.04
+_SAVES_A_BOARD = 0.05
+_OFFERS_A_BOARD = -0.02
+_OFFERS_FREE_CHOICE = -0.15
 
-_GREED = 90  # Percent.
-_CARE = 80
+_GREED_PERCENT = 50  # How often a playout takes a small board if it can. Always is weaker.
 
 
 def first_impression(before: State, after: State) -> float:
     """Return the score, strictly between 0 and 1, that a move seems to be worth to its player."""
-    side = mover(before)
+    side, other = mover(before), mover(after)
     return (
         DRAW / WIN
         + _TAKES_A_BOARD * (after[WON + side] != before[WON + side])
-        + _OFFERS_A_BOARD * (after[IN_PLAY] & after[WINNABLE + 1 - side] != 0)
+        + _THREATENS_A_BOARD * (after[WINNABLE + side] > before[WINNABLE + side])
+        + _SAVES_A_BOARD * (after[WINNABLE + other] < before[WINNABLE + other])
+        + _OFFERS_A_BOARD * (after[IN_PLAY] & after[WINNABLE + other] != 0)
         + _OFFERS_FREE_CHOICE * (COUNT[after[IN_PLAY]] > 1)
     )
 
@@ -56,24 +59,17 @@ def play_out(state: State, side: Side, dice: Dice) -> int:
     while state[IN_PLAY]:
         if can_win_now(state):
             return WIN if mover(state) == side else LOSS
-        small = state[IN_PLAY]
-        small = _pick(prefer(small, state[WINNABLE + mover(state)]), dice)
+        small = _pick(prefer(state[IN_PLAY], state[WINNABLE + mover(state)]), dice)
         play(state, small, _pick(_plausible_cells(state, small, dice), dice))
     return WIN if has_won(state, side) else LOSS if has_won(state, 1 - side) else DRAW
 
 
 def _plausible_cells(state: State, small: int, dice: Dice) -> Mask:
-    side, cells = mover(state), free_cells(state, small)
-    fatal = deciding_boards(state, 1 - side)
-    if fatal:
-        cells = prefer(cells, state[OPEN] & ~fatal)
-    mood = _roll(100, dice)
-    if mood < _GREED:
-        cells = prefer(cells, COMPLETING[marks(state, side, small)])
-    if mood < _CARE:
-        cells = prefer(cells, state[OPEN])
-        cells = prefer(cells, ~state[WINNABLE + 1 - side])
-    return cells
+    """Give away neither the game nor a free choice. A cell's number is the board it sends to."""
+    side = mover(state)
+    cells = prefer(free_cells(state, small), state[OPEN] & ~deciding_boards(state, 1 - side))
+    is_greedy = _roll(100, dice) < _GREED_PERCENT
+    return prefer(cells, COMPLETING[marks(state, side, small)] * is_greedy)
 
 
 def _pick(choices: Mask, dice: Dice) -> int:
