@@ -8,6 +8,7 @@ from bot.config import Settings
 
 _INTERACTION_TOKEN = re.compile(r"(?<=/)((?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
 _URL_PASSWORD = re.compile(r"://[^:/]*:(.+)@|[?&]password=([^&]+)")
+_LONG_SECRET = 4
 # discord.py's start-up warnings about features that this bot does without.
 _NOISE = ("voice will NOT be supported", "Guilds intent seems to be disabled")
 
@@ -17,13 +18,19 @@ class _SecretFreeFormatter(logging.Formatter):
 
     def __init__(self, secrets: list[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
-        self._secrets = secrets
+        self._secrets = list(map(_pattern, secrets))
 
     def format(self, record: logging.LogRecord) -> str:
         line = super().format(record)
         for secret in self._secrets:
-            line = line.replace(secret, "***")
+            line = secret.sub("***", line)
         return _INTERACTION_TOKEN.sub(r"\1***", line)
+
+
+def _pattern(secret: str) -> re.Pattern[str]:
+    """Blanking a short password wherever its letters occur would garble the log, and reveal it."""
+    text = re.escape(secret)
+    return re.compile(text if len(secret) >= _LONG_SECRET else rf"(?<=[:=]){text}(?![^@&\s'\"])")
 
 
 def start_logging(settings: Settings) -> None:

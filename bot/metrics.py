@@ -10,3 +10,7 @@ ANSWER_SECONDS = Histogram(
     "From receiving a command or a press until Discord has accepted the answer.",
     buckets=(0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3),
 )
+
+# A series that appeared only with its first error would hide that error from `increase()`.
+for kind in ("bug", "database", "discord", "flood", "late"):
+    ERRORS.labels(kind)

@@ -1,5 +1,6 @@
 """`/healthz` and `/metrics`."""
 
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
@@ -8,8 +9,11 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.config import Settings, SetupError
 from bot.metrics import LIVE_GAMES
-from bot.storage import games
+from bot.storage import deadlines, games
 from bot.storage.database import Database, Unavailable
+
+# A write, since a full or read-only database still answers reads. No real shard has this id.
+_PROBE = deadlines.Shard(-1)
 
 
 @asynccontextmanager
@@ -21,7 +25,7 @@ async def monitored(
     async def healthz(_: web.Request) -> web.Response:
         health = {"gateway": is_connected(), "database": False}
         with suppress(Unavailable):
-            await database.run(lambda db: games.find(db, 0))
+            await database.run(lambda db: deadlines.beat(db, _PROBE, time.time_ns()))
             health["database"] = True
         return web.json_response(health, status=200 if all(health.values()) else 503)
 

@@ -3,13 +3,20 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 from bot.chat.checks import check_app
 from bot.config import NO_TOKEN, WIPED_DISK, Settings, SetupError
 from bot.logs import start_logging
 from bot.storage import Engine, backups
-from bot.storage.connect import connect, describe
+from bot.storage.connect import connect, describe, stored_revision
+
+_ENGINE_COMPILED = "The Ultimate engine is compiled at first use."
+_ENGINE_UNCOMPILED = (
+    "Ultimate works, but plays weakly: its engine is not compiled. "
+    'For full strength, run in the project\'s folder: pip install ".[engine]"'
+)
 
 
 def check(settings: Settings) -> bool:
@@ -28,7 +35,7 @@ def check(settings: Settings) -> bool:
 
 def back_up(settings: Settings, path: Path) -> None:
     """Copy the database to a new file."""
-    with _opened(settings) as engine:
+    with _opened(settings, revision=None) as engine:
         print(f"Copied {describe(engine)} to {path}. Games: {backups.back_up(engine, path)}.")
 
 
@@ -41,12 +48,16 @@ def restore(settings: Settings, path: Path) -> None:
 async def _findings(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
     yield True, "The settings are valid."
     try:
-        with _opened(settings) as engine:
-            yield True, f"Games are kept in {describe(engine)}, which is writable and up to date."
+        # An older worker may still be using it, so one with tables is not migrated.
+        with _opened(settings, revision=None) as engine:
+            revision = stored_revision(engine) or "head"
+        with _opened(settings, revision) as engine:
+            yield True, f"Games are kept in {describe(engine)}, which is writable."
     except SetupError as error:
         yield False, str(error)
     if settings.loses_games_daily:
         yield False, WIPED_DISK
+    yield True, _ENGINE_COMPILED if find_spec("numba") else _ENGINE_UNCOMPILED
     try:
         if not settings.token:
             raise SetupError(NO_TOKEN)
@@ -57,8 +68,8 @@ async def _findings(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
 
 
 @contextmanager
-def _opened(settings: Settings) -> Iterator[Engine]:
-    engine = connect(settings.database_url, require_tls=settings.on_heroku)
+def _opened(settings: Settings, revision: str | None = "head") -> Iterator[Engine]:
+    engine = connect(settings.database_url, require_tls=settings.on_heroku, revision=revision)
     try:
         yield engine
     finally:

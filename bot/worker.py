@@ -3,8 +3,10 @@
 import asyncio
 import gc
 import logging
+import os
 import sys
 from contextlib import AsyncExitStack
+from threading import Timer
 
 from bot.chat.client import Bot
 from bot.chat.connection import serve
@@ -24,6 +26,8 @@ else:
 
 log = logging.getLogger(__name__)
 
+_CLOSING_SECONDS = 3
+
 
 def run_worker(settings: Settings) -> None:
     """Run the bot until SIGTERM or SIGINT."""
@@ -39,8 +43,18 @@ def run_worker(settings: Settings) -> None:
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
             runner.run(_run_until_signalled(settings, database))
     finally:
-        database.close()
+        _close(database)
     log.info("stopped")
+
+
+def _close(database: Database) -> None:
+    """A thread that waits on a stalled server cannot be interrupted, so leave without it."""
+    give_up = Timer(_CLOSING_SECONDS, os._exit, (0,))
+    give_up.start()
+    try:
+        database.close()
+    finally:
+        give_up.cancel()
 
 
 def _warm_up() -> None:

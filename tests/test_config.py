@@ -94,3 +94,10 @@ def test_no_secret_reaches_the_log(capsys, monkeypatch):
     logging.getLogger("bot").warning("failed", exc_info=error)
     logged = capsys.readouterr().err
     assert "*** *** *** /interactions/1/***/callback /webhooks/2/***" in logged
+
+
+def test_a_very_short_password_is_blanked_only_where_it_is_one(capsys, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    start_logging(Settings(database_url="postgres://me:ttt@localhost/db"))
+    logging.getLogger("bot").warning("/ttt start me:ttt@localhost password=ttt")
+    assert "/ttt start me:***@localhost password=***" in capsys.readouterr().err

@@ -5,29 +5,34 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import Engine, func, select
+from sqlalchemy import Engine, MetaData, func, select
 from sqlalchemy.exc import DBAPIError
 
 from bot.config import SetupError
-from bot.storage.connect import connect, describe, take_as_long_as_needed
+from bot.storage.connect import connect, describe, stored_revision, take_as_long_as_needed
 from bot.storage.schema import games, metadata
 
 _ROWS_AT_ONCE = 5000
 
 
 def back_up(engine: Engine, path: Path) -> int:
-    """Write one moment of a database, which may be in use, to a new file. Return its games."""
+    """Write one moment of a database, in the format it has, to a new file. Return its games."""
+    if not (revision := stored_revision(engine)):
+        raise SetupError(f"The bot has never used {describe(engine)}. Check DATABASE_URL.")
     if path.exists():
         raise SetupError(f"{path} already exists. Choose another name.")
     try:
         # It gets its name only once it is whole.
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             unfinished = Path(folder, "backup.db")
-            target = connect(f"sqlite:///{unfinished}")
+            target = connect(f"sqlite:///{unfinished}", revision=revision)
             try:
                 count = _copy(engine, target)
             finally:
                 target.dispose()
+            with closing(sqlite3.connect(unfinished)) as file:
+                file.execute("PRAGMA journal_mode=DELETE")  # Or reading it would take writing.
+            unfinished.chmod(0o600)
             unfinished.rename(path)
     except OSError as error:
         raise SetupError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
@@ -65,7 +70,9 @@ def _copy(source: Engine, target: Engine) -> int:
             take_as_long_as_needed(old)
             if new.scalar(count):
                 raise SetupError(f"There are games in {describe(target)}. Restore into a new one.")
-            for table in metadata.sorted_tables:
+            tables = MetaData()
+            tables.reflect(new, only=lambda name, _: name in metadata.tables)
+            for table in tables.sorted_tables:
                 new.execute(table.delete())
                 rows = old.execute(table.select().execution_options(yield_per=_ROWS_AT_ONCE))
                 for some in rows.mappings().partitions():

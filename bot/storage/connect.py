@@ -39,11 +39,19 @@ _POSTGRES_LIMITS = {
 }
 
 
-def connect(database_url: str, *, require_tls: bool = False, revision: str = "head") -> Engine:
-    """Return an engine on a migrated, writable database, or raise SetupError."""
+def connect(
+    database_url: str, *, require_tls: bool = False, revision: str | None = "head"
+) -> Engine:
+    """Return an engine on a writable database, migrated to a revision if one is named.
+
+    Every failure is a SetupError.
+    """
     url = _parse(database_url)
     is_sqlite = url.drivername == "sqlite"
-    engine = _sqlite_engine(url) if is_sqlite else _postgres_engine(url, require_tls=require_tls)
+    try:
+        engine = _sqlite_engine(url) if is_sqlite else _postgres_engine(url, require_tls)
+    except (ArgumentError, ValueError):
+        raise SetupError(f"DATABASE_URL has an option that is not valid. {_URL_ADVICE}") from None
     tries = _LOCK_TRIES
     while True:
         try:
@@ -63,8 +71,14 @@ def connect(database_url: str, *, require_tls: bool = False, revision: str = "he
 def describe(engine: Engine) -> str:
     """Name a database without its password."""
     if engine.dialect.name == "sqlite":
-        return f"the SQLite file {engine.url.database}"
+        return f"the SQLite file {Path(str(engine.url.database)).absolute()}"
     return f"the PostgreSQL database {engine.url.database} on {engine.url.host or 'this machine'}"
+
+
+def stored_revision(engine: Engine) -> str | None:
+    """Return the format that a database is in, or None if the bot has never used it."""
+    with engine.connect() as db:
+        return MigrationContext.configure(db).get_current_revision()
 
 
 def _parse(database_url: str) -> URL:
@@ -73,7 +87,8 @@ def _parse(database_url: str) -> URL:
     except (ArgumentError, ValueError):
         raise SetupError(f"DATABASE_URL is not a database address. {_URL_ADVICE}") from None
     if url.get_backend_name() in {"postgres", "postgresql"}:
-        if "@" in f"{url.host}{url.database}":  # The rest of the password would be shown as a host.
+        # The rest of the password would be shown as a host.
+        if "@" in f"{url.host}{url.database}" or (url.password and database_url.count("@") > 1):
             raise SetupError("DATABASE_URL has an @ in its password. Write that as %40.")
         return url.set(drivername="postgresql+psycopg")
     if url.drivername != "sqlite":
@@ -102,7 +117,7 @@ def _sqlite_engine(url: URL) -> Engine:
     return engine
 
 
-def _postgres_engine(url: URL, *, require_tls: bool) -> Engine:
+def _postgres_engine(url: URL, require_tls: bool) -> Engine:
     defaults = _POSTGRES_DEFAULTS | ({"sslmode": "require"} if require_tls else {})
     url = url.set(query={**defaults, **url.query})
     engine = create_engine(url, pool_size=POSTGRES_CONNECTIONS, max_overflow=0)
@@ -123,18 +138,20 @@ def take_as_long_as_needed(db: Connection) -> None:
             db.exec_driver_sql(f"SET LOCAL {name} = 0")
 
 
-def _migrate(db: Connection, revision: str) -> None:
+def _migrate(db: Connection, revision: str | None) -> None:
     take_as_long_as_needed(db)
     lock(db, _MIGRATION_LOCK)
     config = Config(attributes={"connection": db})
     folder = str(Path(__file__).with_name("migrations"))
     config.set_main_option("script_location", folder.replace("%", "%%"))
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if not known.issuperset(MigrationContext.configure(db).get_current_heads()):
+    stored = MigrationContext.configure(db).get_current_heads()
+    if not known.issuperset(stored):
         raise SetupError(
             "The database was written by a newer version of this bot. "
             "Upgrade the bot, or point DATABASE_URL at another database."
         )
-    command.upgrade(config, revision)
-    # With nothing to migrate, a read-only database would go unnoticed until the first move.
-    db.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+    if revision:
+        command.upgrade(config, revision)
+    if stored:  # With nothing to migrate, a read-only database would go unnoticed until a move.
+        db.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")

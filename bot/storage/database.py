@@ -34,10 +34,7 @@ class Unavailable(Exception):
 class _Job(NamedTuple):
     action: Callable[[Connection], Any]
     answer: asyncio.Future[Any]
-
-
-class _Failure(NamedTuple):
-    error: Exception
+    failures: int = 0
 
 
 class Database:
@@ -79,28 +76,38 @@ class Database:
 
     async def _run_waiting(self) -> None:
         loop = asyncio.get_running_loop()
-        while size := min(len(self._waiting), _LARGEST_BATCH):
-            jobs = [self._waiting.popleft() for _ in range(size)]
-            outcomes = await loop.run_in_executor(self._threads, self._run_batch, jobs)
-            for job, outcome in zip(jobs, outcomes, strict=True):
-                if job.answer.cancelled():
-                    continue
-                if isinstance(outcome, _Failure):
-                    job.answer.set_exception(outcome.error)
-                else:
-                    job.answer.set_result(outcome)
+        while self._waiting:
+            jobs = self._next_batch()
+            try:
+                results = await loop.run_in_executor(self._threads, self._commit, jobs)
+            except Exception as error:
+                self._retry_or_fail(jobs, error)
+                continue
+            for job, result in zip(jobs, results, strict=True):
+                if not job.answer.cancelled():
+                    job.answer.set_result(result)
 
-    def _run_batch(self, jobs: list[_Job], attempts: int = _ATTEMPTS) -> list[Any]:
-        try:
-            return self._commit(jobs)
-        except Exception as error:
-            is_passing = _is_passing(error)
-            if len(jobs) > 1 and (is_passing or not isinstance(error, _OUTAGES)):
-                # Alone, one cannot undo its neighbours, or deadlock with another worker's batch.
-                return [self._run_batch([job])[0] for job in jobs]
-            if is_passing and attempts > 1:
-                return self._run_batch(jobs, attempts - 1)
-            return [_Failure(error)] * len(jobs)
+    def _next_batch(self) -> list[_Job]:
+        """Take the jobs at the front. One that has failed before goes alone."""
+        jobs = [self._waiting.popleft()]
+        while self._waiting and len(jobs) < _LARGEST_BATCH:
+            if jobs[0].failures or self._waiting[0].failures:
+                break
+            jobs.append(self._waiting.popleft())
+        return jobs
+
+    def _retry_or_fail(self, jobs: list[_Job], error: Exception) -> None:
+        is_passing = _is_passing(error)
+        again = [job._replace(failures=job.failures + 1) for job in jobs]
+        if len(jobs) > 1 and (is_passing or not isinstance(error, _OUTAGES)):
+            # Alone, one cannot undo its neighbours, or deadlock with another worker's batch.
+            self._waiting.extendleft(reversed(again))
+        elif is_passing and all(job.failures < _ATTEMPTS for job in again):
+            self._waiting.extend(again)  # At the back, as it may be blocked for long.
+        else:
+            for job in jobs:
+                if not job.answer.cancelled():
+                    job.answer.set_exception(error)
 
     def _commit(self, jobs: list[_Job]) -> list[Any]:
         with self._engine.begin() as db:

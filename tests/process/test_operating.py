@@ -1,12 +1,14 @@
 """What an operator sees and does."""
 
 import asyncio
+import resource
 import sys
 
 import aiohttp
 import pytest
 
 from bot.chat.connection import login_pause
+from bot.storage.connect import connect, stored_revision
 from tests.support.loopback import until
 from tests.support.payloads import TOKEN, User
 from tests.support.postgres import free_port
@@ -43,8 +45,12 @@ async def test_health_and_metrics_follow_the_gateway_and_the_games(fake, tmp_pat
             "ttt_live_games 1.0",
             'ttt_interactions_total{kind="component"} 1.0',
             'ttt_errors_total{kind="discord"} 1.0',
+            'ttt_errors_total{kind="bug"} 0.0',
         } <= set(lines)
         assert any(line.startswith("ttt_answer_seconds_count") for line in lines)
+        size_limit = resource.prlimit(worker.process.pid, resource.RLIMIT_FSIZE, (0, -1))
+        assert await get("healthz") == (503, '{"gateway": true, "database": false}')
+        resource.prlimit(worker.process.pid, resource.RLIMIT_FSIZE, size_limit)
         fake.accepts_sockets = False
         await fake.hang_up()
         await until(lambda: "reconnect" in worker.output)
@@ -85,6 +91,35 @@ async def test_a_game_moves_to_another_database_through_a_backup(fake, ttt, tmp_
     async with Process(fake, tmp_path, DATABASE_URL=database_url):
         await fake.tap(ANN, board, "B2")
     assert board.marks == {"A1": "X", "B2": "O"}
+
+
+async def test_backup_and_check_leave_an_older_format_as_it_is(ttt, tmp_path, database_url):
+    status, output = await ttt("backup", "copy.db", DATABASE_URL=database_url)
+    assert (status, "never used" in output) == (1, True)
+    connect(database_url, revision="0002").dispose()
+    assert (await ttt("check", DATABASE_URL=database_url))[0] == 0
+    assert (await ttt("backup", "copy.db", DATABASE_URL=database_url))[0] == 0
+    assert (tmp_path / "copy.db").stat().st_mode & 0o777 == 0o600
+    for url in (database_url, f"sqlite:///{tmp_path}/copy.db"):
+        engine = connect(url, revision=None)
+        assert stored_revision(engine) == "0002"
+        engine.dispose()
+
+
+async def test_sigterm_ends_a_worker_whose_database_has_stalled(fake, tmp_path, postgres_server):
+    async with Process(fake, tmp_path, DATABASE_URL=postgres_server.emptied()) as worker:
+        with postgres_server.frozen():
+            assert "try again" in (await fake.command(ANN, fake.place(), "start")).notice
+            worker.process.terminate()
+            assert await worker.exit_status() == 0
+
+
+async def test_a_new_session_waits_rather_than_take_the_last_logins(fake, tmp_path):
+    async with Process(fake, tmp_path) as worker:
+        fake.logins_left = 5
+        await next(iter(fake.sockets)).send_json({"op": 9, "d": False})
+        await until(lambda: "logins are nearly gone" in worker.output)
+    assert fake.identifies == 1
 
 
 async def test_a_worker_waits_when_few_logins_are_left(fake, tmp_path):

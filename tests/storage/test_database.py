@@ -1,6 +1,8 @@
 import asyncio
 import threading
+from functools import partial
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
@@ -11,7 +13,7 @@ from bot.sessions.request import Request, Setup
 from bot.sessions.starting import start
 from bot.storage import games
 from bot.storage.connect import connect
-from bot.storage.database import Conflict, Unavailable
+from bot.storage.database import Conflict, Database, Unavailable
 from bot.storage.deadlines import Shard
 from bot.storage.schema import metadata
 from tests.support.postgres import free_port
@@ -59,6 +61,18 @@ async def test_an_action_that_outlasts_its_caller_saves_nothing(database, monkey
     assert await database.run(lambda db: games.find(db, 1)) is None
 
 
+async def test_a_blocked_action_does_not_hold_up_its_neighbours(postgres_server):
+    database = Database(connect(postgres_server.emptied()))
+    blocked, free = await database.run(lambda db: (new_game(db, 1), new_game(db, 2)))
+    with psycopg.connect(postgres_server.url) as frozen_worker:
+        frozen_worker.execute("SELECT * FROM games WHERE id = 1 FOR UPDATE")
+        saves = [database.run(partial(games.save, game=game)) for game in (free, blocked, blocked)]
+        saved, *failures = await asyncio.gather(*saves, return_exceptions=True)
+    database.close()
+    assert saved.version == 1
+    assert all(isinstance(failure, Unavailable) for failure in failures)
+
+
 def test_a_game_cannot_be_saved_over_a_newer_one(engine):
     with engine.begin() as db:
         game = new_game(db, 1)
@@ -87,6 +101,8 @@ def test_a_database_from_a_newer_version_is_refused(engine, database_url):
         ("sqlite:///{folder}/ttt.db?timeout=abc", "options"),
         ("postgres://me:secret@127.0.0.1:{port}/ttt", "refused"),
         ("postgresql://me:my@secret@127.0.0.1:{port}/ttt", "%40"),
+        ("postgresql://me:my@secret?x@127.0.0.1:{port}/ttt", "%40"),
+        ("postgres://me:secret@127.0.0.1/ttt?port=abc", "not valid"),
         ("sqlite://ttt.db", "three slashes"),
         ("sqlite:///{folder}/missing/ttt.db", "unable to open"),
         ("sqlite:///{folder}/notes.txt", "not a database"),

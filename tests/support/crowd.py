@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import re
+import time
 from collections import defaultdict
 from contextlib import asynccontextmanager
 from random import Random
@@ -10,6 +11,7 @@ from random import Random
 from bot.game.squares import square_name
 from bot.storage.connect import connect
 from bot.storage.games import COMPUTER, GAMES, Game
+from tests.support.loopback import until
 from tests.support.payloads import User
 
 
@@ -58,6 +60,9 @@ class Crowd:
                     return
                 await self.step(place, may_start=False)
 
+        # A start that is still on its way would begin a game behind our backs.
+        sent = list(self.fake.interactions.values())
+        await until(lambda: all(each.took or each.sent < time.monotonic() - 3 for each in sent))
         await asyncio.gather(*map(finish, self.places))
 
     async def step(self, place, *, may_start=True):
