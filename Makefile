@@ -22,11 +22,11 @@ lint: .venv/has-lint
 # Rewrites requirements.txt, after a change to the dependencies in pyproject.toml.
 pin: $(BIN)/pip
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --extra engine --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.txt
 
 .venv/has-test .venv/has-lint: EXTRAS = test,lint
-.venv/has-demo: EXTRAS = demo
+.venv/has-demo: EXTRAS = demo,engine
 .venv/has-%: pyproject.toml requirements.txt | $(BIN)/pip
 	@echo "Installing into .venv. This takes a minute the first time."
 	@$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable ".[$(EXTRAS)]"

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 
 from bot.computer.levels import DEFAULT_LEVEL, LEVELS
+from bot.game import DEFAULT_VARIANT, VARIANTS
 
 SETUP_STEPS = """\
 No DISCORD_TOKEN is set. To put the bot on Discord:
@@ -56,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     opponent.add_argument(
         "--level", choices=LEVELS, help=f"the computer's strength (default: {DEFAULT_LEVEL})"
     )
+    play.add_argument("--variant", choices=VARIANTS, default=DEFAULT_VARIANT, help="the rules")
     play.add_argument("--seed", type=int, metavar="N", help="repeat the same tosses and choices")
 
     commands.add_parser("check", help="check the settings, the database and the Discord app")
@@ -70,12 +72,11 @@ def _play(options: argparse.Namespace) -> int:
     from random import Random
 
     from bot import terminal
-    from bot.game import VARIANTS
 
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A stray byte is only a bad entry.
-    rules = VARIANTS["classic"]
+    rules = VARIANTS[options.variant]
     if options.two_players:
         terminal.play_two_players(rules)
     else:

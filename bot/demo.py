@@ -63,7 +63,8 @@ async def _tick(world: simcord.Env, preview: simcord.Preview) -> None:
     _set_clock(world)
     requests = len(world.http_requests)
     with suppress(simcord.SetupError):  # The page is in the middle of something.
-        await world.settle()
+        # The public `settle` would make any press fail that came while it ran.
+        await world._settle_internal()
         if len(world.http_requests) > requests:
             await preview.refresh()
 

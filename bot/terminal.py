@@ -2,8 +2,11 @@
 
 import sys
 from random import Random
+from textwrap import fill
 
-from bot.computer.levels import Level, choose_move
+from bot.computer import player
+from bot.computer.levels import Level
+from bot.game import DEFAULT_VARIANT, VARIANTS
 from bot.game.rules import Moves, Rules, Square, side_to_move
 from bot.game.squares import parse_square, plain, square_name
 from bot.text.board import draw_board, draw_numbered_board
@@ -14,10 +17,12 @@ LEAVE = "0"
 def play_two_players(rules: Rules) -> None:
     """Play one game between two people. X starts."""
     print(f"Tic-tac-toe for two players. Enter {LEAVE} to leave.")
+    explain(rules)
+    squares = "1..9" if rules.SIZE == 3 else every_square(rules)
     moves: Moves = ()
     print(draw_numbered_board(rules, moves))
     while rules.legal_moves(moves):
-        prompt = f"{len(moves) + 1}. Enter the move (1..9) for {'XO'[side_to_move(moves)]}: "
+        prompt = f"{len(moves) + 1}. Enter the move ({squares}) for {'XO'[side_to_move(moves)]}: "
         square = ask_square(rules, moves, prompt)
         if square is None:
             break
@@ -34,6 +39,7 @@ def play_two_players(rules: Rules) -> None:
 def play_computer(rules: Rules, level: Level, rng: Random) -> None:
     """Play against the computer for as long as the human likes."""
     print(f"Tic-tac-toe. You are X and the computer ({level}) is O. Enter {LEAVE} to leave.")
+    explain(rules)
     while play_round(rules, level, rng) and ask_yes_or_no("Play again? (y/n): "):
         print()
     print("Thanks for playing!")
@@ -41,6 +47,7 @@ def play_computer(rules: Rules, level: Level, rng: Random) -> None:
 
 def play_round(rules: Rules, level: Level, rng: Random) -> bool:
     """Play one game against the computer. Return False if the human left before its end."""
+    player.prepare(rules)
     human = rng.randrange(2)
     marks = "XO" if human == 0 else "OX"
     moves: Moves = ()
@@ -48,11 +55,11 @@ def play_round(rules: Rules, level: Level, rng: Random) -> bool:
     print(f"\n{draw_board(rules, moves, marks)}\n")
     while rules.legal_moves(moves):
         if side_to_move(moves) == human:
-            square = ask_square(rules, moves, "Your move (A1..C3): ")
+            square = ask_square(rules, moves, f"Your move ({every_square(rules)}): ")
             if square is None:
                 return False
         else:
-            square = choose_move(rules, moves, level, rng)
+            square = player.choose_move(rules, moves, level, rng.getrandbits(32))
             print(f"The computer plays {square_name(square, rules.SIZE)}.")
         moves += (square,)
         print(f"\n{draw_board(rules, moves, marks)}\n")
@@ -60,14 +67,31 @@ def play_round(rules: Rules, level: Level, rng: Random) -> bool:
     return True
 
 
+def explain(rules: Rules) -> None:
+    """Print the rules, unless everyone knows them."""
+    if rules is not VARIANTS[DEFAULT_VARIANT]:
+        print(fill(f"{rules.TITLE}: {rules.EXPLANATION}", 79))
+
+
+def every_square(rules: Rules) -> str:
+    """Name the range of squares, as A1..C3."""
+    return f"A1..{square_name(rules.SIZE**2 - 1, rules.SIZE)}"
+
+
 def ask_square(rules: Rules, moves: Moves, prompt: str) -> Square | None:
     """Ask until the answer is a legal move. Return None if the player wants to leave."""
+    if fading := [square_name(square, rules.SIZE) for square in rules.fading(moves)]:
+        print(f"Next to vanish: {', then '.join(fading)}.")
+    legal = rules.legal_moves(moves)
     while plain(entry := ask(prompt)) != LEAVE:
         square = parse_square(entry, rules.SIZE)
         if square is None:
-            print(f"That is not a square. Try a name such as B2, 1 to 9, or {LEAVE} to leave.")
-        elif square not in rules.legal_moves(moves):
+            example = square_name(legal[0], rules.SIZE)
+            print(f"That is not a square. Try a name such as {example}, or {LEAVE} to leave.")
+        elif rules.board(moves)[square] is not None:
             print("That square is taken. Pick a free one.")
+        elif square not in legal:
+            print("That square is not in play. Pick one marked with *.")
         else:
             return square
     return None

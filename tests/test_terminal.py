@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from bot.game import VARIANTS
+from bot.game.squares import square_name
 from tests.support.workers import ROOT
 
 PLAY = [sys.executable, "-m", "bot", "play"]
@@ -67,3 +69,18 @@ def test_ctrl_c_leaves_quietly():
         game.send_signal(signal.SIGINT)
         assert game.communicate()[1] == b""
         assert game.returncode == 0
+
+
+def test_two_players_play_ultimate_by_name():
+    screen = play("E5\nA1\n5\nD4\n0\n", "--two-players", "--variant=ultimate")
+    assert screen.count("2. Enter the move (A1..I9) for O") == 3
+    assert "not in play" in screen
+    assert "1 # * * * #" in screen
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_every_variant_can_be_played_to_its_end(variant):
+    size = VARIANTS[variant].SIZE
+    entries = "".join(f"{square_name(square, size)}\n" for square in range(size**2)) * 100
+    screen = play(entries, f"--variant={variant}", "--seed=1")
+    assert "Play again?" in screen

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from weakref import WeakValueDictionary
@@ -12,6 +13,7 @@ from cachetools import TTLCache
 from bot.chat.drawing import draw, draw_outdated, draw_reminder, draw_retired
 from bot.chat.replies import ALREADY_ANSWERED, UNDELIVERED, edit, post
 from bot.sessions.playing import record_board
+from bot.sessions.request import Outcome
 from bot.storage.database import Database
 from bot.storage.games import Game
 
@@ -20,6 +22,21 @@ log = logging.getLogger(__name__)
 _ANSWER_SECONDS = 3
 _TOKEN_SECONDS = 14 * 60  # Discord allows 15.
 _MOST_TOKENS = 5000
+
+# Discord's error codes.
+_ACKNOWLEDGED = 40060
+_DEAD_TOKEN = {10015, 50027}
+_DELETED = {10003, 10008}
+
+
+def log_change(game: Game) -> None:
+    """Log a game's beginning and its end, and at DEBUG all between."""
+    if game.ending:
+        log.info("game %d ended: %s after %d moves", game.id, game.ending, len(game.moves))
+    elif not game.version:
+        log.info("game %d began: %s in channel %d", game.id, game.variant, game.channel_id)
+    else:
+        log.debug("game %d is at move %d", game.id, len(game.moves))
 
 
 @dataclass
@@ -42,15 +59,18 @@ class Boards:
         # By message. Where only a user installed the app, nothing else can edit that message.
         self._tokens: TTLCache[int, str] = TTLCache(_MOST_TOKENS, _TOKEN_SECONDS, clock)
 
-    async def answer(self, interaction: discord.Interaction, game: Game, *, anew: bool) -> bool:
+    async def answer(self, interaction: discord.Interaction, outcome: Outcome) -> bool:
         """Answer with the board, in place of the pressed one or anew. Say whether others see it."""
+        game = outcome.game
         latest = self._note(game)
         try:
-            message_id, private = await _respond(interaction, game, anew=anew)
+            message_id, private = await _respond(interaction, outcome)
         except UNDELIVERED as error:
-            if not self._was_beaten_to(interaction, error):
-                await self.redraw(game)
-            raise
+            if not (message_id := await _board_already_sent(interaction, error)):
+                if not self._was_beaten_to(interaction, error):
+                    await self.redraw(game)
+                raise
+            private = False
 
         if not private:  # Discord can force that, and a private board must not become the live one.
             self._tokens[message_id] = interaction.token
@@ -137,18 +157,32 @@ class Boards:
                 await route()
                 return True
             except UNDELIVERED as error:
-                self._tokens.pop(message_id, None)
                 log.info("could not reach the channel of game %d: %s", game.id, error)
+                code = getattr(error, "code", None)
+                if code in _DEAD_TOKEN | _DELETED:
+                    self._tokens.pop(message_id, None)
+                if code in _DELETED:
+                    break
         return False
 
 
-async def _respond(interaction: discord.Interaction, game: Game, *, anew: bool) -> tuple[int, bool]:
+async def _respond(interaction: discord.Interaction, outcome: Outcome) -> tuple[int, bool]:
     """Send the one response. Return its message's id, and whether that is private."""
-    if (pressed := interaction.message) and not anew:
-        screen = draw_outdated(game) if pressed.id < game.message_id else draw(game)
-        await edit(interaction, screen)
+    game = outcome.game
+    if (pressed := interaction.message) and not outcome.anew:
+        is_outdated = pressed.id < game.message_id and outcome.chosen is None
+        await edit(interaction, draw_outdated(game) if is_outdated else draw(game, outcome.chosen))
         return pressed.id, pressed.flags.ephemeral
     return await post(interaction, draw(game))
+
+
+async def _board_already_sent(interaction: discord.Interaction, error: Exception) -> int:
+    """Return the id of a public answer, or 0. Our own may have failed after taking effect."""
+    if getattr(error, "code", None) == _ACKNOWLEDGED:
+        with suppress(*UNDELIVERED):
+            message = await interaction.original_response()
+            return 0 if message.flags.ephemeral else message.id
+    return 0
 
 
 def _look_alike(one: Game, another: Game) -> bool:

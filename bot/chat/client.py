@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -18,11 +19,14 @@ from bot.chat.registration import install_types, register_commands
 from bot.chat.replies import apologise, note_arrival, report
 from bot.chat.responder import Responder
 from bot.chat.sweeper import Sweeper
+from bot.chat.thinker import Thinker
 from bot.config import Settings
 from bot.metrics import ERRORS
 from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
+
+_LAST_LOGINS = 10  # Using the last one resets the token.
 
 
 def wall_clock() -> float:
@@ -65,8 +69,9 @@ class Bot(commands.AutoShardedBot):
         self._database = database
         self._clock = clock
         boards = Boards(self, database, clock)
-        self.sweeper = Sweeper(self, database, boards, clock, self.spawn)
-        self._responder = Responder(database, boards, self.sweeper, clock)
+        self._thinker = Thinker(database, boards, clock, self.spawn)
+        self.sweeper = Sweeper(self, database, boards, self._thinker, clock, self.spawn)
+        self._responder = Responder(database, boards, self.sweeper, self._thinker, clock)
         self._flood_gate = FloodGate()
         self._under_way: set[asyncio.Task[Any]] = set()
         self._registration: asyncio.Task[None] | None = None
@@ -107,6 +112,15 @@ class Bot(commands.AutoShardedBot):
             await apologise(interaction, notices.TOO_FAST)
         return not excess
 
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        """Keep a gateway that drops session after session from using up the day's logins."""
+        if not initial:
+            _, _, limit = await self.http.get_bot_gateway()
+            if limit["remaining"] <= _LAST_LOGINS:
+                log.warning("today's logins are nearly gone; waiting for Discord to grant more")
+                await asyncio.sleep(limit["reset_after"] / 1000)
+        await super().before_identify_hook(shard_id, initial=initial)
+
     def is_connected(self) -> bool:
         """Say whether every shard of this worker is receiving interactions."""
         return self.sweeper.connected_shards() >= set(
@@ -122,8 +136,15 @@ class Bot(commands.AutoShardedBot):
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
         if self._registration:
             self._registration.cancel()
-        if self._under_way:
-            await asyncio.wait(self._under_way, timeout=patience)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                while self._under_way:  # An answer can set the computer thinking.
+                    await asyncio.wait(self._under_way)
+
+    async def close(self) -> None:
+        """Disconnect, and end the engine."""
+        self._thinker.engine.close()
+        await super().close()
 
     def _track(self, task: asyncio.Task[Any] | None) -> None:
         if task:

@@ -4,16 +4,19 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import notices
+from bot.chat import coaching, notices
+from bot.chat.help import draw_help
 from bot.chat.replies import report, tell
 from bot.chat.responder import Responder
 from bot.computer.levels import DEFAULT_LEVEL, Level
+from bot.game import DEFAULT_VARIANT, VARIANTS
 from bot.game.squares import LONGEST_ENTRY, suggest_squares
 from bot.sessions import playing, starting
 from bot.sessions.request import Refusal, Setup
 from bot.storage.games import ANYONE, First
 
 _MOST_SUGGESTIONS = 25
+_VARIANT_CHOICES = [app_commands.Choice(name=name, value=name) for name in VARIANTS]
 
 
 class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic-tac-toe"):
@@ -26,17 +29,20 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
     @app_commands.describe(
         opponent="Somebody to challenge, or yourself to play both sides (default: the computer)",
         level="How well the computer plays (default: medium)",
+        variant="The rules to play by (default: classic)",
         first="Who moves first (default: random)",
     )
+    @app_commands.choices(variant=_VARIANT_CHOICES)
     async def start(
         self,
         interaction: discord.Interaction,
         opponent: discord.User | None = None,
         level: Level = DEFAULT_LEVEL,
+        variant: str = DEFAULT_VARIANT,
         first: First = "random",
     ) -> None:
         """Play the computer, or challenge somebody."""
-        await self._start(interaction, opponent, Setup(level=level, first=first))
+        await self._start(interaction, opponent, Setup(variant, level, first))
 
     async def challenge(self, interaction: discord.Interaction, opponent: discord.User) -> None:
         """Answer the entry in a user's menu."""
@@ -54,9 +60,13 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
             await self._responder.act(interaction, starting.start, setup)
 
     @app_commands.command(name="open")
-    async def open_challenge(self, interaction: discord.Interaction) -> None:
+    @app_commands.describe(variant="The rules to play by (default: classic)")
+    @app_commands.choices(variant=_VARIANT_CHOICES)
+    async def open_challenge(
+        self, interaction: discord.Interaction, variant: str = DEFAULT_VARIANT
+    ) -> None:
         """Challenge anyone here."""
-        await self._responder.act(interaction, starting.start, Setup(opponent_id=ANYONE))
+        await self._responder.act(interaction, starting.start, Setup(variant, opponent_id=ANYONE))
 
     @app_commands.command()
     @app_commands.describe(allow="Whether people may challenge you")
@@ -88,6 +98,11 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
         return [app_commands.Choice(name=name, value=name) for name in names[:_MOST_SUGGESTIONS]]
 
     @app_commands.command()
+    async def hint(self, interaction: discord.Interaction) -> None:
+        """Get the best move, and why."""
+        await coaching.give_hint(self._responder, interaction)
+
+    @app_commands.command()
     async def board(self, interaction: discord.Interaction) -> None:
         """Bring the board to the bottom of the channel."""
         await self._responder.act(interaction, playing.show_board)
@@ -100,4 +115,4 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
     @app_commands.command()
     async def help(self, interaction: discord.Interaction) -> None:
         """Learn how to play."""
-        await tell(interaction, notices.HELP)
+        await tell(interaction, draw_help())

@@ -2,38 +2,45 @@
 
 from discord import ButtonStyle
 
+from bot.chat.commentary import variant_line
 from bot.chat.screen import Button, Screen, button_id
-from bot.storage.games import ANYONE, Game
+from bot.language import phrase, say
+from bot.storage.games import ANYONE, Ending, Game
+
+_ENDINGS: dict[Ending, str] = {
+    "declined": phrase("{guest} declined the challenge from {host}."),
+    "withdrawn": phrase("{host} withdrew their challenge."),
+    "lapsed": phrase("The challenge from {host} to {guest} has lapsed."),
+}
 
 
 def draw_challenge(game: Game) -> Screen:
     """Draw a challenge that is waiting, or one that came to nothing."""
     host, guest = f"<@{game.host_id}>", f"<@{game.guest_id}>"
     is_open = game.guest_id == ANYONE
-    computer = Button(button_id("computer", game.id), "Play the computer")
-    match game.ending:
-        case "declined":
-            return Screen(f"{guest} declined the challenge from {host}.")
-        case "withdrawn":
-            return Screen(f"{host} withdrew their challenge.")
-        case "lapsed" if is_open:
-            return Screen(
-                f"Nobody took up the challenge. {host}, the computer will.", ((computer,),)
-            )
-        case "lapsed":
-            return Screen(f"The challenge from {host} to {guest} has lapsed.")
+    computer = Button(button_id("computer", game.id), say("Play the computer"))
+    if game.ending == "lapsed" and is_open:
+        text = say("Nobody took up the challenge. {host}, the computer will.", host=host)
+        return Screen(text, ((computer,),))
+    if game.ending:
+        return Screen(say(_ENDINGS[game.ending], host=host, guest=guest))
 
-    accept = Button(button_id("accept", game.id), "Accept", style=ButtonStyle.success)
-    decline = Button(button_id("decline", game.id), "Decline")
-    withdraw = Button(button_id("withdraw", game.id), "Withdraw")
-    first = {
-        "random": "A coin toss decides who starts.",
-        "me": f"{host} starts.",
-        "opponent": f"{guest} starts.",
-    }[game.first]
-    terms = f"-# {first} The challenge lapses <t:{game.deadline}:R>."
+    accept = Button(button_id("accept", game.id), say("Accept"), style=ButtonStyle.success)
+    decline = Button(button_id("decline", game.id), say("Decline"))
+    withdraw = Button(button_id("withdraw", game.id), say("Withdraw"))
     if is_open:
-        text = f"{host} challenges anyone here to tic-tac-toe!\n{terms}"
-        return Screen(text, ((accept, withdraw, computer),))
-    text = f"{guest}, {host} challenges you to tic-tac-toe!\n{terms}"
-    return Screen(text, ((accept, decline, withdraw),), game.guest_id if game.pinged_at else None)
+        call = say("{host} challenges anyone here to tic-tac-toe!", host=host)
+        buttons = (accept, withdraw, computer)
+    else:
+        call = say("{guest}, {host} challenges you to tic-tac-toe!", guest=guest, host=host)
+        buttons = (accept, decline, withdraw)
+    text = "\n".join(filter(None, (call, variant_line(game), _terms(game))))
+    return Screen(text, (buttons,), game.guest_id if game.pinged_at else None)
+
+
+def _terms(game: Game) -> str:
+    if game.first == "random":
+        first = say("A coin toss decides who starts.")
+    else:
+        first = say("{player} starts.", player=f"<@{game.players[0]}>")
+    return f"-# {first} " + say("The challenge lapses {when}.", when=f"<t:{game.deadline}:R>")

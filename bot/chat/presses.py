@@ -5,8 +5,9 @@ from typing import cast
 
 import discord
 
-from bot.chat import notices
-from bot.chat.replies import tell
+from bot.chat import coaching, notices
+from bot.chat.help import draw_help, draw_rules
+from bot.chat.replies import apologise, turn_page
 from bot.chat.responder import Responder
 from bot.computer.levels import Level
 from bot.sessions import challenges, playing, starting
@@ -31,6 +32,9 @@ async def press(responder: Responder, interaction: discord.Interaction, message_
     match str(dict(interaction.data or {})["custom_id"]).split(":"):
         case ["ttt", "move", game, seen, square]:
             await act(interaction, playing.tap, int(game), int(seen), int(square), message_id)
+        case ["ttt", "choose", game, seen, *small]:  # Back names no board.
+            chosen = int(small[0]) if small else None
+            await act(interaction, playing.choose_board, int(game), int(seen), chosen, message_id)
         case ["ttt", action, game] if action in _ON_A_GAME:
             await act(interaction, _ON_A_GAME[action], int(game))
         case ["ttt", "start", variant, level, first]:
@@ -40,10 +44,18 @@ async def press(responder: Responder, interaction: discord.Interaction, message_
             await act(interaction, starting.start, setup, resigning=int(game))
         case ["ttt", "challenges", "on" | "off" as state]:
             await responder.allow_challenges(interaction, allow=state == "on")
+        case ["ttt", "hint", game]:
+            await coaching.give_hint(responder, interaction, int(game))
+        case ["ttt", "review", game]:
+            await coaching.open_review(responder, interaction, int(game))
+        case ["ttt", "step", game, turn, _]:
+            await coaching.step_review(responder, interaction, int(game), int(turn))
         case ["ttt", "help"]:
-            await tell(interaction, notices.HELP)
+            await turn_page(interaction, draw_help())
+        case ["ttt", "rules", variant]:
+            await turn_page(interaction, draw_rules(variant))
         case _:
-            await tell(interaction, notices.UNKNOWN)
+            await apologise(interaction, notices.UNKNOWN)
 
 
 def _setup(variant: str, level: str, first: str, opponent_id: int) -> Setup:

@@ -19,6 +19,8 @@ UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, 
 ALREADY_ANSWERED = {10062, 40060}
 """Discord's codes for an answer that is too late, or that another worker gave first."""
 
+_BOARD_ROWS = 4
+
 
 def note_arrival(interaction: discord.Interaction) -> None:
     """Count an interaction, and start timing its answer."""
@@ -41,21 +43,40 @@ async def edit(interaction: discord.Interaction, screen: Screen) -> None:
     _note_answer(interaction)
 
 
+async def defer(interaction: discord.Interaction) -> None:
+    """Respond with a private "thinking", for `tell` to fill in."""
+    await interaction.response.defer(ephemeral=True, thinking=True)
+    interaction.extras["deferred"] = True
+    _note_answer(interaction)
+
+
 async def tell(interaction: discord.Interaction, screen: Screen) -> None:
     """Say something that only the user sees. Autocomplete can say nothing, so it offers nothing."""
     if interaction.type is discord.InteractionType.autocomplete:
         await interaction.response.autocomplete([])
+    elif interaction.extras.pop("deferred", False):
+        await interaction.edit_original_response(**screen.arguments())
     elif interaction.response.is_done():
         await interaction.followup.send(**screen.arguments(), ephemeral=True)
     else:
         await post(interaction, screen, private=True)
 
 
-async def apologise(interaction: discord.Interaction, screen: Screen) -> None:
+async def turn_page(interaction: discord.Interaction, screen: Screen) -> None:
+    """Show a private page, in place of the pressed one if that is a private page too."""
+    pressed = interaction.message
+    # Where Discord forces every reply to be private, a board is too. It has a pad.
+    if pressed and pressed.flags.ephemeral and len(pressed.components) < _BOARD_ROWS:
+        await edit(interaction, screen)
+    else:
+        await tell(interaction, screen)
+
+
+async def apologise(interaction: discord.Interaction, text: str) -> None:
     """Tell the user why nothing happened, unless they have had an answer. This never raises."""
     try:
-        if not interaction.response.is_done():
-            await tell(interaction, screen)
+        if not interaction.response.is_done() or "deferred" in interaction.extras:
+            await tell(interaction, notices.notice(text))
     except UNDELIVERED as error:
         log.info("interaction %d got no apology: %r", interaction.id, error)
 

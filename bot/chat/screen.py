@@ -1,5 +1,6 @@
 """A message as a plain value, which can be compared with another and sent."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import discord
@@ -39,6 +40,11 @@ class Screen(NamedTuple):
 def button_id(action: str, *arguments: object) -> str:
     """Return a `custom_id`. These are a stored format, since posted messages live for ever."""
     return ":".join(map(str, ("ttt", action, *arguments)))
+
+
+def rows_of(buttons: Sequence[Button], width: int = 5) -> Rows:
+    """Fill rows from the left. Discord allows five in each."""
+    return tuple(tuple(buttons[left : left + width]) for left in range(0, len(buttons), width))
 
 
 class _Buttons(discord.ui.View):

@@ -1,4 +1,4 @@
-"""Watches the clocks: sends reminders and announces timeouts."""
+"""Watches the clocks: sends reminders, announces timeouts, and chases moves the computer owes."""
 
 import logging
 from collections.abc import Callable, Coroutine
@@ -8,23 +8,14 @@ from typing import Any
 import discord
 from discord.ext import commands, tasks
 
-from bot.chat.boards import Boards
+from bot.chat.boards import Boards, log_change
+from bot.chat.thinker import Thinker
 from bot.sessions import clocks
 from bot.storage.database import Database, Unavailable
 from bot.storage.deadlines import Shard, shard_of
 from bot.storage.games import Game
 
 log = logging.getLogger(__name__)
-
-
-def log_change(game: Game) -> None:
-    """Log a game's beginning and its end, and at DEBUG all between."""
-    if game.ending:
-        log.info("game %d ended: %s after %d moves", game.id, game.ending, len(game.moves))
-    elif not game.version:
-        log.info("game %d began: %s in channel %d", game.id, game.variant, game.channel_id)
-    else:
-        log.debug("game %d is at move %d", game.id, len(game.moves))
 
 
 class Sweeper(commands.Cog):
@@ -35,12 +26,14 @@ class Sweeper(commands.Cog):
         client: discord.AutoShardedClient,
         database: Database,
         boards: Boards,
+        thinker: Thinker,
         clock: Callable[[], float],
         spawn: Callable[[Coroutine[Any, Any, None]], None],
     ) -> None:
         self._client = client
         self._database = database
         self._boards = boards
+        self._thinker = thinker
         self._clock = clock
         self._spawn = spawn
         self._connected_at: dict[int, int] = {}
@@ -90,6 +83,9 @@ class Sweeper(commands.Cog):
                 return
 
     async def _announce(self, game: Game) -> None:
+        if game.awaits_computer:
+            self._thinker.consider(game)
+            return
         log_change(game)
         if game.slot is not None:
             await self._boards.remind(game)

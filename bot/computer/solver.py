@@ -1,9 +1,9 @@
 """Exact play on small boards: every position is visited once and labelled from the end back."""
 
-from collections import defaultdict, deque
-from collections.abc import Hashable
-from fractions import Fraction
-from functools import cache
+import time
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from typing import TypeVar
 
 from bot.game.rules import Moves, Rules, Square, side_to_move
 
@@ -17,17 +17,36 @@ score is always better: a quicker win or a slower loss.
 WIN = 1000
 
 _TRAP_HORIZON = 4  # Opponent's turns to look ahead: all that are left of a classic game.
+_STEPS_BETWEEN_PAUSES = 50
 
+T = TypeVar("T")
 Successors = dict[Hashable, list[Hashable]]
+Scores = dict[Hashable, Score]  # Draws are left out.
+Traps = dict[Hashable, float]  # Only draws are in it.
+
+_solutions: dict[Rules, tuple[Scores, Traps]] = {}
+
+
+def is_solvable(rules: Rules) -> bool:
+    """Say whether a variant is small enough to play out in full."""
+    return rules.SIZE == 3
+
+
+def is_solved(rules: Rules) -> bool:
+    """Say whether the functions below answer at once. Their first call can take seconds."""
+    return rules in _solutions
 
 
 def score_moves(rules: Rules, moves: Moves) -> dict[Square, Score]:
     """Return the exact score of each legal move."""
-    _, scores = solve(rules)
-    return {
-        square: scores.get(rules.position((*moves, square)), 0)
-        for square in rules.legal_moves(moves)
-    }
+    scores, _ = solve(rules)
+
+    def score(after: Moves) -> Score:
+        # The table knows positions, so not that this move ends the game by repeating one.
+        is_draw = not rules.legal_moves(after) and rules.winner(after) is None
+        return 0 if is_draw else scores.get(rules.position(after), 0)
+
+    return {square: score((*moves, square)) for square in rules.legal_moves(moves)}
 
 
 def moves_left(score: Score) -> int:
@@ -35,58 +54,27 @@ def moves_left(score: Score) -> int:
     return WIN - abs(score)
 
 
-def trap_chance(rules: Rules, moves: Moves) -> Fraction:
-    """Return how likely the side that just moved is to beat random play, never risking a loss."""
-    return _trap_chance(rules, rules.position(moves), _TRAP_HORIZON)
+def trap_chance(rules: Rules, moves: Moves) -> float:
+    """Return how likely the side that just moved into a draw is to beat random play, safely."""
+    _, traps = solve(rules)
+    return round(traps.get(rules.position(moves), 0), 12)  # Equal chances must compare equal.
 
 
-@cache
-def _trap_chance(rules: Rules, position: Hashable, horizon: int) -> Fraction:
-    successors, scores = solve(rules)
-    score = scores.get(position, 0)
-    if score or not horizon or not successors[position]:
-        return Fraction(score > 0)
-
-    def after(reply: Hashable) -> Fraction:
-        if scores.get(reply, 0) < 0:
-            return Fraction(1)
-        chances = (_trap_chance(rules, answer, horizon - 1) for answer in successors[reply])
-        return max(chances, default=Fraction(0))
-
-    replies = successors[position]
-    return sum(map(after, replies), Fraction(0)) / len(replies)
+def solve(rules: Rules) -> tuple[Scores, Traps]:
+    """Return the score of each won or lost position, and the trap chance of each drawn one."""
+    if rules not in _solutions:
+        successors, scores = _explore(rules)
+        _score_backwards(successors, scores)
+        _solutions[rules] = scores, _find_traps(successors, scores)
+    return _solutions[rules]
 
 
-@cache
-def solve(rules: Rules) -> tuple[Successors, dict[Hashable, Score]]:
-    """Return where each position leads, and the score of each that is not a draw."""
-    successors, scores = _explore(rules)
-    predecessors = defaultdict(list)
-    for position, following in successors.items():
-        for successor in following:
-            predecessors[successor].append(position)
-
-    # Breadth first, so the first win found is the quickest and the last loss the slowest.
-    hopes = {position: len(following) for position, following in successors.items()}
-    decided = deque(scores)
-    while decided:
-        successor = decided.popleft()
-        score = scores[successor]
-        for position in predecessors[successor]:
-            hopes[position] -= 1
-            if position not in scores and (score > 0 or not hopes[position]):
-                scores[position] = -score + (1 if score > 0 else -1)
-                decided.append(position)
-    return successors, scores
-
-
-def _explore(rules: Rules) -> tuple[Successors, dict[Hashable, Score]]:
+def _explore(rules: Rules) -> tuple[Successors, Scores]:
     """Play out every position, and score those in which somebody has won."""
     successors: Successors = {rules.position(()): []}
     scores = {}
-    unexplored: deque[Moves] = deque([()])
-    while unexplored:
-        moves = unexplored.popleft()
+    games: list[Moves] = [()]
+    for moves in _politely(games):
         position = rules.position(moves)
         if (winner := rules.winner(moves)) is not None:
             scores[position] = -WIN if winner == side_to_move(moves) else WIN
@@ -95,5 +83,50 @@ def _explore(rules: Rules) -> tuple[Successors, dict[Hashable, Score]]:
             successors[position].append(successor)
             if successor not in successors:
                 successors[successor] = []
-                unexplored.append((*moves, square))
+                games.append((*moves, square))
     return successors, scores
+
+
+def _score_backwards(successors: Successors, scores: Scores) -> None:
+    """Add to `scores` every position from which one side can force a win."""
+    predecessors = defaultdict(list)
+    for position, following in _politely(successors.items()):
+        for successor in following:
+            predecessors[successor].append(position)
+
+    # Breadth first, so the first win found is the quickest and the last loss the slowest.
+    hopes = {position: len(following) for position, following in successors.items()}
+    decided = list(scores)
+    for successor in _politely(decided):
+        score = scores[successor]
+        for position in predecessors[successor]:
+            hopes[position] -= 1
+            if position not in scores and (score > 0 or not hopes[position]):
+                scores[position] = -score + (1 if score > 0 else -1)
+                decided.append(position)
+
+
+def _find_traps(successors: Successors, scores: Scores) -> Traps:
+    """Look one of the opponent's turns further ahead in each round."""
+    draws = {at: replies for at, replies in successors.items() if replies and at not in scores}
+    traps: Traps = {}
+
+    def chance_after(reply: Hashable) -> float:
+        if reply in scores:  # From a draw, a reply can only lose.
+            return 1
+        return max((traps.get(answer, 0) for answer in successors[reply]), default=0)
+
+    for _ in range(_TRAP_HORIZON):
+        traps = {
+            position: sum(map(chance_after, replies)) / len(replies)
+            for position, replies in _politely(draws.items())
+        }
+    return traps
+
+
+def _politely(steps: Iterable[T]) -> Iterator[T]:
+    """Pause often, or other threads would wait 5 ms for the interpreter after every I/O."""
+    for count, step in enumerate(steps):
+        if not count % _STEPS_BETWEEN_PAUSES:
+            time.sleep(0)
+        yield step

@@ -3,6 +3,7 @@
 from bot.game import classic, misere, ultimate, vanishing
 from bot.game.rules import Rules
 
+DEFAULT_VARIANT = "classic"
 VARIANTS: dict[str, Rules] = {
     "classic": classic,
     "misere": misere,

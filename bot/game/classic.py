@@ -3,14 +3,16 @@
 from collections.abc import Hashable
 
 from bot.game.rules import Board, Moves, Side, Square, other, side_to_move
+from bot.language import phrase
 
-TITLE = "Classic"
-SUMMARY = "Three in a row wins."
-EXPLANATION = (
+TITLE = phrase("Classic")
+SUMMARY = phrase("Three in a row wins.")
+EXPLANATION = phrase(
     "Take turns marking squares. Three in a row, across, down or diagonally, wins. "
     "With perfect play it is a draw, so nobody can beat the computer at master level."
 )
-DRAWN = "Nobody got three in a row."
+WON = phrase("{winner} got three in a row.")
+DRAWN = phrase("Nobody got three in a row.")
 
 SIZE = 3
 SQUARES = range(SIZE * SIZE)

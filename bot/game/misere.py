@@ -2,13 +2,15 @@
 
 from bot.game import classic
 from bot.game.rules import Moves, Side, side_to_move
+from bot.language import phrase
 
-TITLE = "Misère"
-SUMMARY = "Three in a row loses."
-EXPLANATION = (
+TITLE = phrase("Misère")
+SUMMARY = phrase("Three in a row loses.")
+EXPLANATION = phrase(
     "Take turns marking squares, but whoever makes three in a row loses. With perfect play it is "
     "a draw, though only if the first move is B2. The computer at master level punishes any other."
 )
+WON = phrase("{loser} was left with three in a row.")
 DRAWN = classic.DRAWN
 
 SIZE = classic.SIZE

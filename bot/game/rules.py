@@ -29,6 +29,9 @@ class Rules(Hashable, Protocol):
     EXPLANATION: str
     """The rules in full, and what perfect play gives."""
 
+    WON: str
+    """Why a won game is one, with `{winner}` or `{loser}` in it."""
+
     DRAWN: str
     """Why a drawn game is one."""
 

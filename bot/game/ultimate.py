@@ -8,17 +8,19 @@ from functools import lru_cache
 
 from bot.game import classic
 from bot.game.rules import Board, Moves, Side, Square
+from bot.language import phrase
 
-TITLE = "Ultimate"
-SUMMARY = "Win three small boards in a row."
-EXPLANATION = (
+TITLE = phrase("Ultimate")
+SUMMARY = phrase("Win three small boards in a row.")
+EXPLANATION = phrase(
     "Nine small boards make a big one. Three in a row wins a small board, and three small boards "
     "in a row win the game. The square you take sends your opponent to the matching small board: "
     "take any top left square, and they must play in the top left board. A won or full board is "
     "closed, and whoever is sent there may choose any open one. With no move left it is a draw. "
     "The computer cannot play this perfectly: it only estimates."
 )
-DRAWN = "No move is left, and nobody has three boards in a row."
+WON = phrase("{winner} won three small boards in a row.")
+DRAWN = phrase("No move is left, and nobody has three boards in a row.")
 
 SIZE = 9
 NINE = range(9)
@@ -65,6 +67,11 @@ def boards_in_play(moves: Moves) -> tuple[int, ...]:
     still_open = open_boards(moves)
     sent_to = split(moves[-1])[1] if moves else None
     return (sent_to,) if sent_to is not None and sent_to in still_open else still_open
+
+
+def wins_a_board(moves: Moves) -> bool:
+    """Say whether the last move won its small board."""
+    return big_board(moves)[split(moves[-1])[0]] is not None
 
 
 def legal_moves(moves: Moves) -> tuple[Square, ...]:

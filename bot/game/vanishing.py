@@ -4,16 +4,18 @@ from collections.abc import Hashable
 
 from bot.game import classic
 from bot.game.rules import Board, Moves, Side, Square, other, side_to_move
+from bot.language import phrase
 
-TITLE = "Vanishing"
-SUMMARY = "Three in a row wins. Your fourth mark removes your oldest."
-EXPLANATION = (
-    "You keep three marks. Placing a fourth removes your oldest, shown in (parentheses). You "
-    "cannot take its square on that move, and it no longer counts towards a line. The same "
+TITLE = phrase("Vanishing")
+SUMMARY = phrase("Three in a row wins. Your fourth mark removes your oldest.")
+EXPLANATION = phrase(
+    "Three in a row wins, but you keep only three marks. Placing a fourth removes your oldest. "
+    "You cannot take its square on that move, and it no longer counts towards a line. The same "
     "position a third time, or move 200, is a draw. With perfect play, whoever starts on an edge "
     "wins by move 13, so the computer at master level always wins when it starts."
 )
-DRAWN = "The same position came up three times, or the game reached move 200."
+WON = classic.WON
+DRAWN = phrase("The same position came up three times, or the game reached move 200.")
 
 SIZE = classic.SIZE
 _KEPT = 6

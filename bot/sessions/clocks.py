@@ -1,6 +1,7 @@
 """Running out of time. The next touch or the sweeper settles a deadline, whichever is first."""
 
 from bot.sessions.request import Request
+from bot.sessions.thinking import RETHINK_SECONDS
 from bot.sessions.turns import end, forfeit, touch
 from bot.storage import Connection, deadlines, games
 from bot.storage.deadlines import Shard
@@ -27,15 +28,15 @@ def settle(db: Connection, request: Request, game: Game) -> Game:
 
 
 def sweep(db: Connection, shard: Shard, now: int) -> list[Game]:
-    """Return games that are due: ended if their time has run out, else in need of a reminder."""
+    """Return games that are due: ended by their clock, or in need of a reminder or a move."""
     _refund_downtime(db, shard, now)
-    swept = (
-        _run_out(game)._replace(updated_at=now)
-        if _is_overdue(game, now)
-        else game._replace(alarm_at=game.deadline)
-        for game in deadlines.due(db, shard, now, SWEEP_LIMIT)
-    )
-    return [games.save(db, game) for game in swept]
+    return [games.save(db, _ring(game, now)) for game in deadlines.due(db, shard, now, SWEEP_LIMIT)]
+
+
+def _ring(game: Game, now: int) -> Game:
+    if _is_overdue(game, now):
+        return _run_out(game)._replace(updated_at=now)
+    return game._replace(alarm_at=now + RETHINK_SECONDS if game.awaits_computer else game.deadline)
 
 
 def _is_overdue(game: Game, now: int) -> bool:

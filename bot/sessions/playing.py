@@ -4,7 +4,8 @@ from bot.game.rules import Square
 from bot.game.squares import parse_square
 from bot.sessions.clocks import settle
 from bot.sessions.request import Outcome, Refused, Request
-from bot.sessions.turns import end, forfeit, let_computer_answer, place, touch
+from bot.sessions.thinking import answer_if_known
+from bot.sessions.turns import end, forfeit, place, touch
 from bot.storage import Connection, games
 from bot.storage.games import Game
 
@@ -14,14 +15,24 @@ def tap(
 ) -> Outcome:
     """Play a square pressed on a board that showed `moves_seen` moves."""
     game = find_game(db, request, game_id)
-    if game.ending:
+    if not _press_counts(game, request, moves_seen, message_id):
         return Outcome(game)
-    require_player(game, request)
-    # In a duel a reposted board still counts, or reposting could run down somebody's clock.
-    if moves_seen != len(game.moves) or (message_id < game.message_id and not game.is_duel):
-        return Outcome(game)
-    _require_turn(game, request)
     return _move(db, request, game, square)
+
+
+def choose_board(
+    db: Connection,
+    request: Request,
+    game_id: int,
+    moves_seen: int,
+    small: int | None,
+    message_id: int,
+) -> Outcome:
+    """Put a small board on the pad. Nothing is stored, so the choice can be taken back."""
+    game = find_game(db, request, game_id)
+    return Outcome(
+        game, chosen=small if _press_counts(game, request, moves_seen, message_id) else None
+    )
 
 
 def type_move(db: Connection, request: Request, entry: str) -> Outcome:
@@ -50,7 +61,20 @@ def resign(db: Connection, request: Request, game_id: int | None = None) -> Outc
     if game.ending:
         return Outcome(game)
     require_player(game, request)
-    return Outcome(games.save(db, touch(forfeit(game, request.user_id, "resigned"), request)))
+    game = answer_if_known(forfeit(game, request.user_id, "resigned"), request.now)
+    return Outcome(games.save(db, touch(game, request)))
+
+
+def take_hint(db: Connection, request: Request, game_id: int | None = None) -> Game:
+    """Return the game to give a hint in, and note that it had one."""
+    game = find_game(db, request, game_id)
+    if game.ending:
+        raise Refused("game over", game)
+    require_player(game, request)
+    if game.is_duel:
+        raise Refused("no hints", game)
+    _require_turn(game, request)
+    return game if game.hinted else games.save(db, game._replace(hinted=True))
 
 
 def show_board(db: Connection, request: Request, game_id: int | None = None) -> Outcome:
@@ -68,8 +92,7 @@ def playable_game(db: Connection, request: Request) -> Game | None:
 
 def record_board(db: Connection, game_id: int, message_id: int) -> tuple[Game, int]:
     """Make the newer of two boards the live one. Return the game, and the board to retire."""
-    game = games.find(db, game_id)
-    assert game is not None
+    game = games.get(db, game_id)
     if message_id <= game.message_id:
         return game, 0
     return games.save(db, game._replace(message_id=message_id)), game.message_id
@@ -98,7 +121,19 @@ def require_player(game: Game, request: Request) -> None:
 
 def _require_turn(game: Game, request: Request) -> None:
     if request.user_id != game.player_to_move:
-        raise Refused("not your turn", game)
+        raise Refused("thinking" if game.awaits_computer else "not your turn", game)
+
+
+def _press_counts(game: Game, request: Request, moves_seen: int, message_id: int) -> bool:
+    """Say whether the pressed board showed the game as it is. Refuse anyone not on turn."""
+    if game.ending:
+        return False
+    require_player(game, request)
+    # In a duel a reposted board still counts, or reposting could run down somebody's clock.
+    if moves_seen != len(game.moves) or (message_id < game.message_id and not game.is_duel):
+        return False
+    _require_turn(game, request)
+    return True
 
 
 def _withdraw_challenges(db: Connection, request: Request) -> tuple[Game, ...]:
@@ -114,6 +149,7 @@ def _withdraw_challenges(db: Connection, request: Request) -> tuple[Game, ...]:
 
 def _move(db: Connection, request: Request, game: Game, square: Square) -> Outcome:
     if square not in game.rules.legal_moves(game.moves):
-        raise Refused("square taken", game)
-    game = let_computer_answer(place(game, square), request)
+        is_free = game.rules.board(game.moves)[square] is None
+        raise Refused("out of play" if is_free else "square taken", game)
+    game = answer_if_known(place(game, square), request.now)
     return Outcome(games.save(db, touch(game, request)))

@@ -1,13 +1,15 @@
 """What goes into an action, and what comes out."""
 
 from collections.abc import Callable
-from random import Random
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from bot.computer.levels import DEFAULT_LEVEL, Level
+from bot.game import DEFAULT_VARIANT
 from bot.storage import Connection
 from bot.storage.deadlines import Shard
 from bot.storage.games import COMPUTER, First, Game
+
+T = TypeVar("T")
 
 
 class Request(NamedTuple):
@@ -23,15 +25,11 @@ class Request(NamedTuple):
     is_alone: bool = False  # In the DM with the bot.
     unseen: tuple[int, ...] = ()  # The user's interactions here whose answers are still to come.
 
-    def random(self, purpose: str) -> Random:
-        """Return dice that fall the same way for every worker that gets this interaction."""
-        return Random(f"{purpose} {self.id}")
-
 
 class Setup(NamedTuple):
     """The game that somebody asks for."""
 
-    variant: str = "classic"
+    variant: str = DEFAULT_VARIANT
     level: Level = DEFAULT_LEVEL
     first: First = "random"
     opponent_id: int = COMPUTER
@@ -46,7 +44,9 @@ Reason = Literal[
     "challenge over",
     "declined",
     "game gone",
+    "game over",
     "no game",
+    "no hints",
     "no room to accept",
     "nobody here",
     "not a square",
@@ -55,9 +55,11 @@ Reason = Literal[
     "not your turn",
     "not yours to withdraw",
     "opted out",
+    "out of play",
     "own challenge",
     "raced",
     "square taken",
+    "thinking",
 ]
 
 
@@ -76,6 +78,7 @@ class Outcome(NamedTuple):
     anew: bool = False  # In a new message, even if a button was pressed.
     others: tuple[Game, ...] = ()  # Games that changed as well, whose boards need redrawing.
     aside: Refusal | None = None  # To tell the user privately, besides showing the game.
+    chosen: int | None = None  # The small board to put on the pad.
 
 
 class Refused(Exception):
@@ -87,9 +90,9 @@ class Refused(Exception):
         self.refusal = Refusal(reason, game, setup)
 
 
-def attempt(action: Callable[[Connection], Outcome], db: Connection) -> Outcome | Refusal:
-    """Run an action, and return its refusal as a value."""
+def attempt(action: Callable[[Connection], T], db: Connection) -> T | Refused:
+    """Run an action, and return its refusal as a value, which undoes nothing."""
     try:
         return action(db)
     except Refused as refused:
-        return refused.refusal
+        return refused

@@ -1,10 +1,13 @@
 """Starting a game or a challenge, and finding room for it in the channel."""
 
+from random import Random
+
 from bot.game.rules import other
 from bot.sessions.clocks import PRIVATE_TURN_SECONDS, SERVER_TURN_SECONDS, settle
 from bot.sessions.playing import find_game, require_player
 from bot.sessions.request import Outcome, Reason, Refused, Request, Setup
-from bot.sessions.turns import end, forfeit, let_computer_answer, touch
+from bot.sessions.thinking import answer_if_known
+from bot.sessions.turns import end, forfeit, touch
 from bot.storage import Connection, games, opt_outs
 from bot.storage.database import lock
 from bot.storage.games import ANYONE, Game
@@ -29,7 +32,7 @@ def start(db: Connection, request: Request, setup: Setup, resigning: int | None 
     if game.is_duel:
         game = _challenge(db, request, game)
     others = make_room(db, request, here, setup, resigning=resigning, yet=not game.is_duel)
-    game = touch(let_computer_answer(game, request), request)
+    game = touch(answer_if_known(game, request.now), request)
     return Outcome(games.add(db, game), anew=True, others=others)
 
 
@@ -108,7 +111,8 @@ def _new_game(request: Request, setup: Setup) -> Game:
         first=setup.first,
         host_id=request.user_id,
         guest_id=setup.opponent_id,
-        host_side={"me": 0, "opponent": 1}.get(setup.first, request.random("toss").randrange(2)),
+        # Seeded, so that the coin falls the same way for every worker.
+        host_side={"me": 0, "opponent": 1}.get(setup.first, Random(request.id).randrange(2)),
         interaction_id=request.id,
         updated_at=request.now,
         slot=0,

@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-from bot.computer.levels import choose_move
 from bot.game.rules import Side, Square, other, side_to_move
 from bot.sessions.request import Request
 from bot.storage.deadlines import REMINDER_SHARE
-from bot.storage.games import COMPUTER, Ending, Game
+from bot.storage.games import Ending, Game
 
 
 def touch(game: Game, request: Request) -> Game:
@@ -28,13 +27,6 @@ def place(game: Game, square: Square) -> Game:
     if game.rules.legal_moves(game.moves):
         return game
     return end(game, "played", game.rules.winner(game.moves))
-
-
-def let_computer_answer(game: Game, request: Request) -> Game:
-    """Play the computer's move, if it is on turn."""
-    if game.ending or game.player_to_move != COMPUTER:
-        return game
-    return place(game, choose_move(game.rules, game.moves, game.level, request.random("move")))
 
 
 def forfeit(game: Game, user_id: int, ending: Literal["resigned", "timed out"]) -> Game:

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import Connection, bindparam, func, select, union_all
 
+from bot.computer.coach import Mistake
 from bot.computer.levels import Level
 from bot.game import VARIANTS
 from bot.game.rules import Moves, Rules, Side, other, side_to_move
@@ -44,13 +45,15 @@ class Game(NamedTuple):
     version: int = 0  # Counts saves.
     turn_seconds: int = 0  # 0 for a game without a clock.
     deadline: int | None = None  # For the next move, or for accepting the challenge.
-    alarm_at: int | None = None  # When the sweeper is next needed: to remind, then to settle.
+    alarm_at: int | None = None  # When the sweeper is next needed: to remind, settle or think.
     pinged_at: int | None = None  # When the challenge pinged its guest, if it did.
     rematch_by: int | None = None  # Who has pressed Play again and waits for the other.
     series_id: int | None = None  # For a rematch, the id of the first game in its series.
     host_wins: int = 0  # These three are the score of the series before this game.
     guest_wins: int = 0
     draws: int = 0
+    hinted: bool = False
+    mistakes: tuple[Mistake, ...] | None = None  # None until the finished game has been studied.
 
     @property
     def rules(self) -> Rules:
@@ -81,6 +84,16 @@ class Game(NamedTuple):
     def is_challenge(self) -> bool:
         """Whether it is waiting to be accepted."""
         return self.slot is None and self.ending is None
+
+    @property
+    def awaits_computer(self) -> bool:
+        """Whether the computer is to move."""
+        return not self.ending and self.player_to_move == COMPUTER
+
+    @property
+    def lost_to_computer(self) -> bool:
+        """Whether the computer has won."""
+        return self.winner is not None and self.players[self.winner] == COMPUTER
 
     @property
     def score(self) -> tuple[int, int, int]:
@@ -123,6 +136,11 @@ def find(db: Connection, game_id: int) -> Game | None:
     """Return a game by its id."""
     row = db.execute(_BY_ID, {"id": game_id}).first()
     return Game._make(row) if row else None
+
+
+def get(db: Connection, game_id: int) -> Game:
+    """Return a game that is known to exist."""
+    return Game._make(db.execute(_BY_ID, {"id": game_id}).one())
 
 
 def in_channel(db: Connection, channel_id: int, interaction_id: int) -> list[Game]:

@@ -1,5 +1,7 @@
 """The tables as they are today. Changing one takes a migration; a test compares the two."""
 
+import json
+
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -11,9 +13,11 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
     text,
 )
 
+from bot.computer.coach import Mistake
 from bot.game.rules import Moves
 
 
@@ -30,6 +34,23 @@ class MoveList(TypeDecorator[Moves]):
     def process_result_value(self, value: str | None, dialect: Dialect) -> Moves:
         """Turn text into moves."""
         return tuple(map(int, (value or "").split()))
+
+
+class MistakeList(TypeDecorator[tuple[Mistake, ...]]):
+    """Mistakes stored as JSON: `[[1, 4, 50, 0]]`."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: tuple[Mistake, ...] | None, dialect: Dialect) -> str | None:
+        """Turn mistakes into text."""
+        return None if value is None else json.dumps(value)
+
+    def process_result_value(
+        self, value: str | None, dialect: Dialect
+    ) -> tuple[Mistake, ...] | None:
+        """Turn text into mistakes."""
+        return None if value is None else tuple(map(tuple, json.loads(value)))
 
 
 # Only under the name INTEGER does SQLite use a key as the row's address, which saves an index.
@@ -74,6 +95,8 @@ games = Table(
     Column("host_wins", Integer, nullable=False, server_default="0"),
     Column("guest_wins", Integer, nullable=False, server_default="0"),
     Column("draws", Integer, nullable=False, server_default="0"),
+    Column("hinted", Boolean, nullable=False, server_default=false()),
+    Column("mistakes", MistakeList),
     Index("games_by_channel", "channel_id", "id"),
     _partial_index("games_due", "alarm_at", where="alarm_at IS NOT NULL"),
     _partial_index(

@@ -1,16 +1,21 @@
 """Boards in ASCII, narrow enough for a phone."""
 
 from bot.game.rules import Moves, Rules
+from bot.text.nested import draw_nested_board, is_nested
 
 
-def draw_board(rules: Rules, moves: Moves, marks: str = "XO") -> str:
-    """Draw a lettered board, with the deciding line or else the last move in brackets.
+def draw_board(rules: Rules, moves: Moves, marks: str = "XO", chosen: int | None = None) -> str:
+    """Draw a lettered board. [X] is the deciding line or else the last move, and (X) goes next.
 
-    `marks` holds the mark of the side that moved first, then the other's.
+    `marks` holds the mark of the side that moved first, then the other's. `chosen` is the small
+    board that a player with a free choice has picked.
     """
-    bracketed = rules.line(moves) or moves[-1:]
+    if is_nested(rules):
+        return draw_nested_board(moves, marks, chosen)
+    frames = dict.fromkeys(rules.fading(moves), "({})")
+    frames |= dict.fromkeys(rules.line(moves) or moves[-1:], "[{}]")
     cells = [
-        f"[{mark}]" if square in bracketed else f" {mark} "
+        frames.get(square, " {} ").format(mark)
         for square, mark in enumerate(_marks_on(rules, moves, marks))
     ]
     rows = [f"{row + 1}  {'|'.join(cells[row * 3 : row * 3 + 3])}".rstrip() for row in range(3)]
@@ -19,6 +24,8 @@ def draw_board(rules: Rules, moves: Moves, marks: str = "XO") -> str:
 
 def draw_numbered_board(rules: Rules, moves: Moves) -> str:
     """Draw the two-player terminal board, with the squares' numbers beside it."""
+    if is_nested(rules):
+        return draw_board(rules, moves)
     cells = _marks_on(rules, moves, "XO")
     lines = ["-------"]
     for left in (0, 3, 6):

@@ -96,7 +96,8 @@ async def test_a_game_can_be_helped_reposted_and_resigned_by_button_alone(ann):
     first = await ann.types("start")
     help_ = await ann.taps(first, "Help")
     assert help_.private
-    assert help_.text == (await ann.types("help")).text
+    assert "Three in a row" in help_.text
+    assert (await ann.taps(help_, "Commands")).text == (await ann.types("help")).text
     second = await ann.taps(first, "Repost")
     assert not first.rows
     await ann.taps(second, "Resign")

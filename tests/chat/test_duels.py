@@ -157,7 +157,7 @@ async def test_a_rematch_needs_both_swaps_sides_and_keeps_the_score(ann, bob, bo
     assert third.text.startswith(f"**X** {ann.mention}")
     await play(third, ann, bob, "A1 A2 B1")
     await ann.taps(third, "Resign")
-    assert f"{ann.mention} **1 : 1** {bob.mention}, 1 drawn" in third.text
+    assert f"{ann.mention} **1 : 1** {bob.mention}, 1 draw" in third.text
 
 
 async def test_a_player_who_walks_away_is_reminded_once_and_loses(server, ann, bob, board):

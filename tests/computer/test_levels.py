@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from bench.levels import results, score
+from bench.levels import SOLVABLE, beginner, computer, fixed_opponent, ladder, results, score
 from bot.computer.levels import LEVELS, best_moves, choose_move
 from bot.computer.solver import score_moves
 from bot.game import classic
@@ -56,5 +56,11 @@ def test_medium_falls_for_a_fork_that_master_sees():
 
 
 def test_each_level_scores_clearly_more_than_the_one_below():
-    scores = [score(results(level, 600)) for level in LEVELS]
+    scores = [score(results(classic, computer(level), fixed_opponent, 600)) for level in LEVELS]
     assert all(higher > lower + 0.04 for lower, higher in pairwise(scores))
+
+
+@pytest.mark.parametrize("rules", SOLVABLE.values(), ids=SOLVABLE)
+def test_in_every_variant_each_level_beats_the_one_below_and_a_beginner_can_beat_easy(rules):
+    assert min(ladder(rules, 400)) > 0.53
+    assert results(rules, beginner, computer("easy"), 100)["won"] > 25

@@ -211,6 +211,8 @@ class Loopback:
                 return self._callback(self._by_token(token), body)
             case "POST", "webhooks", _, token:
                 return self._follow_up(self._usable(token), body)
+            case "GET", "webhooks", _, token, "messages", "@original":
+                return payloads.message(self._usable(token).message)
             case "PATCH", "webhooks", _, token, "messages", message_id:
                 sent = self._usable(token)
                 reach = {str(m.id): m.id for m in (sent.message, sent.pressed) if m}
@@ -266,6 +268,9 @@ class Loopback:
         match body["type"], interaction.type:
             case 4, 2 | 3:
                 interaction.message = self._post(interaction.place, body["data"])
+            case 5, 2 | 3:
+                thinking = {"content": "is thinking"} | body.get("data", {})
+                interaction.message = self._post(interaction.place, thinking)
             case 7, 3:
                 self._edit(interaction.pressed.id, body["data"])
                 interaction.message = interaction.pressed

@@ -2,7 +2,24 @@
 
 import re
 
+from bot.game.squares import parse_square
+
 NAMES = [column + row for row in "123" for column in "ABC"]
+
+
+def squares(names, size=3):
+    return tuple(parse_square(name, size) for name in names.split())
+
+
+def marks_in(block, kinds="XO"):
+    """The marks by square, each found by looking straight down from its column's letter."""
+    letters, *lines = block.splitlines()
+    return {
+        letters[column] + line[0]: mark
+        for line in lines
+        for column, mark in enumerate(line)
+        if mark in kinds
+    }
 
 
 class Seen:
@@ -30,14 +47,11 @@ class Seen:
 
     @property
     def marks(self):
-        """The marks by square, each found by looking straight down from its column's letter."""
-        letters, *lines = self.block.splitlines()
-        return {
-            letters[column] + line[0]: mark
-            for line in lines
-            for column, mark in enumerate(line)
-            if mark in "XO"
-        }
+        return marks_in(self.block)
+
+    @property
+    def faces(self):
+        return "".join(button["emoji"]["name"] for button in self.pad.values())
 
     def button(self, name):
         """Find a button by its square or its label."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shlex
 import sys
 from contextvars import copy_context
@@ -132,3 +133,14 @@ def procfile_command():
     python, *arguments = shlex.split((ROOT / "Procfile").read_text().removeprefix("worker:"))
     assert python == "python"
     return [sys.executable, *arguments]
+
+
+def is_running(pid):
+    try:
+        return "zombie" not in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return False
+
+
+def memory_mib(pid, measure="VmRSS"):
+    return int(re.search(rf"{measure}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024

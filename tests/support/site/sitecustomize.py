@@ -1,11 +1,13 @@
 """On a test's PYTHONPATH, this points any Python process's discord.py at the loopback fake."""
 
 import os
+import sys
 
-import discord.gateway
-import discord.http
-import yarl
+if "bot.engine" not in sys.orig_argv:  # It never loads discord.py, and its memory is measured.
+    import discord.gateway
+    import discord.http
+    import yarl
 
-address = os.environ["LOOPBACK_ADDRESS"]
-discord.http.Route.BASE = f"http://{address}/api/v10"
-discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway/")
+    address = os.environ["LOOPBACK_ADDRESS"]
+    discord.http.Route.BASE = f"http://{address}/api/v10"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway/")

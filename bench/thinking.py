@@ -1,0 +1,105 @@
+"""Times the real worker while the computer thinks, and weighs it with its engine."""
+
+import asyncio
+import re
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from tests.support.loopback import loopback, until
+from tests.support.payloads import User
+from tests.support.workers import Process, memory_mib
+
+ULTIMATE_GAMES = 50
+TURNS = 12
+
+
+async def classic_taps(fake, users, until_done):
+    """Tap through classic games, and return how long each answer took."""
+    times = []
+    while not until_done.done():
+        user = User(next(users))
+        board = (await fake.command(user, fake.place(), "start", level="master")).message
+        while board.free_squares:
+            times.append((await fake.tap(user, board, board.free_squares[0])).took)
+            await asyncio.sleep(0.02)
+    return times
+
+
+async def ultimate_turns(fake, users, count):
+    """Move in many games in the same instant. Return the acknowledgements' and answers' times."""
+    rng, acknowledged, answered = Random(1), [], []
+    options = {"variant": "ultimate", "level": "master", "first": "me"}
+    players = [User(next(users)) for _ in range(count)]
+    boards = [(await fake.command(p, fake.place(), "start", **options)).message for p in players]
+
+    async def move(player, board):
+        if "any open board" in board.text:
+            await fake.tap(player, board, rng.choice(board.free_squares))
+        if board.free_squares:
+            tap = await fake.tap(player, board, rng.choice(board.free_squares))
+            while "thinking" in board.text:  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+            acknowledged.append(tap.took)
+            answered.append(time.monotonic() - tap.sent)
+
+    for _ in range(TURNS):
+        await asyncio.gather(*map(move, players, boards))
+    return acknowledged, answered
+
+
+async def solving(fake, users):
+    """Start the first vanishing game, and wait for the computer's move."""
+    options = {"variant": "vanishing", "first": "opponent"}
+    started = await fake.command(User(next(users)), fake.place(), "start", **options)
+    await until(lambda: started.message.free_squares)
+    return time.monotonic() - started.sent
+
+
+async def review(fake, users):
+    """Return how many moves a long game had, and when its review was acknowledged and shown."""
+    user, rng = User(next(users)), Random(1)
+    options = {"variant": "ultimate", "opponent": user}
+    board = (await fake.command(user, fake.place(), "start", **options)).message
+    while board.free_squares:
+        await fake.tap(user, board, rng.choice(board.free_squares))
+        await asyncio.sleep(0.2)  # Stays under the flood limit.
+    tap = await fake.tap(user, board, "Review")
+    await until(lambda: tap.message.rows, 60)
+    return int(re.search(r"of (\d+)", tap.notice)[1]), tap.took, time.monotonic() - tap.sent
+
+
+def spread(times):
+    """Give the median and the slowest, in milliseconds."""
+    return f"median {median(times) * 1000:.0f} ms, slowest {max(times) * 1000:.0f} ms"
+
+
+async def main(folder):
+    """Print every figure."""
+    users = iter(range(1000, 10**6))
+    cold = {"NUMBA_CACHE_DIR": str(folder)}  # So that the engine has to compile, as on a new host.
+    async with loopback() as fake, Process(fake, folder, **cold) as worker:
+
+        async def beside_classic(name, work):
+            task = asyncio.create_task(work)
+            print(f"Classic taps {name}: {spread(await classic_taps(fake, users, task))}")
+            return task.result()
+
+        await beside_classic("alone", asyncio.sleep(5))
+        print(f"Solved in {await beside_classic('while solving', solving(fake, users)):.1f} s")
+        for count in (1, ULTIMATE_GAMES):
+            turns = ultimate_turns(fake, users, count)
+            acknowledged, answered = await beside_classic(f"beside {count} Ultimate", turns)
+            print(f"  own move: {spread(acknowledged)}; answer: {spread(answered)}")
+        figures = await review(fake, users)
+        print("Review of {} moves: acknowledged in {:.2f} s, shown in {:.1f} s".format(*figures))
+        engine = int(re.search(r"engine as process (\d+)", worker.output)[1])
+        peaks = [memory_mib(pid, "VmHWM") for pid in (worker.process.pid, engine)]
+        print("Peak memory: bot {:.0f} MiB, engine {:.0f} MiB".format(*peaks))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(main(Path(scratch)))

@@ -1,0 +1,185 @@
+"""The text of a board message. A reader who sees only this knows everything."""
+
+from bot.computer.coach import fatal_mistake
+from bot.computer.levels import Level
+from bot.computer.solver import is_solvable
+from bot.game import DEFAULT_VARIANT, ultimate
+from bot.game.rules import Side, Square, other, side_to_move
+from bot.game.squares import square_name
+from bot.language import phrase, say, say_counted
+from bot.storage.games import COMPUTER, Ending, Game
+from bot.text.board import draw_board
+from bot.text.nested import is_nested, shown_board
+
+LEVEL_NAMES: dict[Level, str] = {
+    "easy": phrase("easy"),
+    "medium": phrase("medium"),
+    "hard": phrase("hard"),
+    "master": phrase("master"),
+}
+_PLAY_IN = (
+    phrase("Play in the **top left** board."),
+    phrase("Play in the **top** board."),
+    phrase("Play in the **top right** board."),
+    phrase("Play in the **left** board."),
+    phrase("Play in the **centre** board."),
+    phrase("Play in the **right** board."),
+    phrase("Play in the **bottom left** board."),
+    phrase("Play in the **bottom** board."),
+    phrase("Play in the **bottom right** board."),
+)
+_DRAW = phrase("**It's a draw.**")
+_FORFEITS: dict[Ending | None, str] = {
+    "resigned": phrase("{loser} resigned."),
+    "timed out": phrase("{loser} ran out of time."),
+}
+
+
+def describe(game: Game, chosen: int | None = None) -> str:
+    """Say who plays, and show the board, the last moves and what comes next."""
+    if game.ending:
+        status = (_result(game), _lesson(game), _series(game), _rematch_offer(game))
+    else:
+        status = (_turn(game), _where(game, chosen), _series(game), _tip(game, chosen))
+    lines = (players(game), variant_line(game), board_block(game, chosen), _last_moves(game))
+    return "\n".join(filter(None, (*lines, *status)))
+
+
+def players(game: Game) -> str:
+    """Say who plays which mark."""
+    x_side = game.marks.index("X")
+    return say("**X** {x}  vs  **O** {o}", x=_player(game, x_side), o=_player(game, other(x_side)))
+
+
+def variant_line(game: Game) -> str:
+    """Name the variant and its rule, unless it is the one that everybody knows."""
+    if game.variant == DEFAULT_VARIANT:
+        return ""
+    return f"-# **{say(game.rules.TITLE)}** · {say(game.rules.SUMMARY)}"
+
+
+def board_block(game: Game, chosen: int | None = None) -> str:
+    """Draw the board as a code block."""
+    return f"```\n{draw_board(game.rules, game.moves, game.marks, chosen)}\n```"
+
+
+def name(game: Game, square: Square) -> str:
+    """Name one of a game's squares."""
+    return square_name(square, game.rules.SIZE)
+
+
+def example_square(game: Game) -> str:
+    """Name a square that could be played."""
+    return name(game, min(game.rules.legal_moves(game.moves), default=0))
+
+
+def move_played(game: Game, turn: int) -> str:
+    """Say what was played on a turn, counted from 0."""
+    values = {"mark": game.marks[turn % 2], "square": name(game, game.moves[turn])}
+    if is_nested(game.rules) and ultimate.wins_a_board(game.moves[: turn + 1]):
+        return say("{mark} played **{square}** and won that board.", **values)
+    return say("{mark} played **{square}**.", **values)
+
+
+def _player(game: Game, side: Side) -> str:
+    if game.players[side] == COMPUTER:
+        return say("Computer ({level})", level=say(LEVEL_NAMES[game.level]))
+    return f"<@{game.players[side]}>"
+
+
+def _last_moves(game: Game) -> str:
+    """Name the last move and, if that was the computer's answer, the move before it."""
+    count = 2 if game.guest_id == COMPUTER != game.player_to_move else 1
+    return " ".join(move_played(game, turn) for turn in range(len(game.moves))[-count:])
+
+
+def _turn(game: Game) -> str:
+    if game.awaits_computer:
+        return say("The computer is thinking…")
+    side = side_to_move(game.moves)
+    turn = say(
+        "{player}, your turn as **{mark}**.", player=_player(game, side), mark=game.marks[side]
+    )
+    if game.deadline:
+        turn += " " + say("Time runs out {when}.", when=f"<t:{game.deadline}:R>")
+    return turn
+
+
+def _where(game: Game, chosen: int | None) -> str:
+    if not is_nested(game.rules) or game.awaits_computer:
+        return ""
+    if (small := shown_board(game.moves, chosen)) is None:
+        return say("Play in **any open board**. Choose it on the pad.")
+    return say(_PLAY_IN[small])
+
+
+def _tip(game: Game, chosen: int | None) -> str:
+    if game.awaits_computer:  # After a restart in a group chat, the bot cannot edit this message.
+        tip = say("If this lasts more than a few seconds, press Repost.")
+    elif is_nested(game.rules) and shown_board(game.moves, chosen) is not None:
+        tip = say("The pad is the board framed in #. Arrows show where you send your opponent.")
+    elif game.rules.fading(game.moves):
+        tip = say("A mark in (parentheses) vanishes at its owner's next move.")
+    elif len(game.moves) < 2 and not game.series_id and not is_nested(game.rules):
+        tip = say("Tap a square, or type `/ttt move {square}`.", square=example_square(game))
+    else:
+        return ""
+    return f"-# {tip}"
+
+
+def _result(game: Game) -> str:
+    if game.ending == "abandoned":
+        return say("**Abandoned.** A new game took its place after five idle minutes.")
+    if game.ending == "cancelled":
+        return say("**Cancelled.** It ended before both players had moved, so nobody loses.")
+    if game.winner is None:
+        return f"{say(_DRAW)} {say(game.rules.DRAWN)}"
+    is_earned = game.ending == "played" and not game.lost_to_computer
+    headline = phrase("**{mark} wins!**") if is_earned else phrase("**{mark} wins.**")
+    why = _FORFEITS.get(game.ending, game.rules.WON)
+    winner, loser = _player(game, game.winner), _player(game, other(game.winner))
+    return f"{say(headline, mark=game.marks[game.winner])} {say(why, winner=winner, loser=loser)}"
+
+
+def _lesson(game: Game) -> str:
+    """After a loss to the computer, name the move that lost it."""
+    if not game.lost_to_computer or game.mistakes is None:
+        return ""
+    is_exact = is_solvable(game.rules)
+    if not (fatal := fatal_mistake(game.mistakes, game.host_side)):
+        if game.ending != "played":
+            return ""
+        if is_exact:
+            return say("No move would have held: the computer's opening forces a win.")
+        return say("By my estimate no single move lost it: the game slipped away little by little.")
+    turn, better, *_ = fatal
+    values = {
+        "number": turn + 1,
+        "played": name(game, game.moves[turn]),
+        "better": name(game, better),
+    }
+    if is_exact:
+        return say("Move {number}, **{played}**, lost it. **{better}** would have held.", **values)
+    return say(
+        "By my estimate move {number}, **{played}**, lost it. **{better}** looks better.", **values
+    )
+
+
+def _series(game: Game) -> str:
+    if not (game.series_id and game.is_duel):
+        return ""
+    host_wins, guest_wins, draws = game.score
+    score = f"<@{game.host_id}> **{host_wins} : {guest_wins}** <@{game.guest_id}>"
+    if not draws:
+        return score
+    return say_counted("{score}, {count} draw", "{score}, {count} draws", draws, score=score)
+
+
+def _rematch_offer(game: Game) -> str:
+    if not game.rematch_by:
+        return ""
+    return say(
+        "{player} wants a rematch. The offer lapses {when}.",
+        player=f"<@{game.rematch_by}>",
+        when=f"<t:{game.updated_at + game.turn_seconds}:R>",
+    )

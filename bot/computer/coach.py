@@ -1,0 +1,75 @@
+"""Turns ratings into what a player wants to know: why a move is good, and which ones were not."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from bot.computer.player import Ratings
+from bot.game.rules import Moves, Rules, Side, Square, other, side_to_move
+
+Why = Literal[
+    "wins", "forks", "forces a win", "no choice", "delays", "blocks", "only one holds", "strongest"
+]
+
+Mistake = tuple[int, Square, int, int]
+"""The turn (from 0), the better move, and the mover's prospects in percent before and after."""
+
+_MISTAKE = 0.1  # A smaller drop in prospects may be no more than noise in an estimate.
+
+
+def advise(rules: Rules, moves: Moves, ratings: Ratings) -> tuple[Square, Why]:
+    """Return the best move, and the plainest reason for it."""
+    square = next(iter(ratings))
+    if not ratings[square]:  # All is lost, so at least leave as few wins as possible to be seen.
+        square = min(ratings, key=lambda square: len(_winning_moves(rules, (*moves, square))))
+    after, others = (*moves, square), ratings.keys() - {square}
+    reasons: dict[Why, bool] = {
+        "wins": rules.winner(after) == side_to_move(moves),
+        "forks": ratings[square] == 1 and _is_fork(rules, after),
+        "forces a win": ratings[square] == 1,
+        "no choice": not others,
+        "delays": ratings[square] == 0,
+        "blocks": any(square in _winning_moves(rules, (*moves, instead)) for instead in others),
+        "only one holds": not any(ratings[instead] for instead in others),
+        "strongest": True,
+    }
+    return square, next(why for why, applies in reasons.items() if applies)
+
+
+def positions(moves: Moves) -> list[Moves]:
+    """Return the game as it stood before each move."""
+    return [moves[:turn] for turn in range(len(moves))]
+
+
+def find_mistakes(moves: Moves, ratings: Sequence[Ratings]) -> tuple[Mistake, ...]:
+    """Return the moves that spoiled the mover's prospects, given ratings for all `positions`."""
+    bests = [next(iter(rated.items())) for rated in ratings]
+    # A search spends its time on the best move, so the next turn rates the played one better.
+    afters = [1 - rating for _, rating in bests[1:]] + [r[moves[-1]] for r in ratings[-1:]]
+    return tuple(
+        (turn, better, round(100 * before), round(100 * after))
+        for turn, ((better, before), after) in enumerate(zip(bests, afters, strict=True))
+        if better != moves[turn] and before - after >= _MISTAKE
+    )
+
+
+def fatal_mistake(mistakes: Sequence[Mistake], loser: Side) -> Mistake | None:
+    """Return the mistake that left the loser behind for good, if there is one."""
+    fatal = None
+    for mistake in mistakes:
+        turn, _, before, after = mistake
+        if turn % 2 == other(loser) and after <= 50:
+            fatal = None  # The winner gave the advantage back.
+        elif turn % 2 == loser and after < 50 and (before >= 50 or not fatal):
+            fatal = mistake
+    return fatal
+
+
+def _winning_moves(rules: Rules, moves: Moves) -> set[Square]:
+    side = side_to_move(moves)
+    return {square for square in rules.legal_moves(moves) if rules.winner((*moves, square)) == side}
+
+
+def _is_fork(rules: Rules, moves: Moves) -> bool:
+    """Say whether the side that just moved wins next, whatever the reply, in two or more ways."""
+    threats = [_winning_moves(rules, (*moves, reply)) for reply in rules.legal_moves(moves)]
+    return all(threats) and len(set().union(*threats)) > 1

@@ -1,0 +1,48 @@
+"""The computer's part in a game: its moves, its hints and its study of the finished game.
+
+What it knows already is part of the player's own action. What takes thought is a second action.
+"""
+
+from zlib import crc32
+
+from bot.computer import coach, player
+from bot.computer.coach import Mistake
+from bot.computer.solver import is_solved
+from bot.game.rules import Moves, Square
+from bot.sessions.turns import place
+from bot.storage import Connection, games
+from bot.storage.games import Game
+
+RETHINK_SECONDS = 5
+"""When the sweeper asks again for a move that has not come, as after a restart."""
+
+
+def answer_if_known(game: Game, now: int) -> Game:
+    """Play the computer's move, and study its win, as far as that takes no thought."""
+    if not is_solved(game.rules):
+        return game._replace(alarm_at=now + RETHINK_SECONDS) if game.awaits_computer else game
+    if game.awaits_computer:
+        game = place(game, player.choose_move(game.rules, game.moves, game.level, seed_for(game)))
+    if game.lost_to_computer:
+        ratings = [player.rate_moves(game.rules, moves) for moves in coach.positions(game.moves)]
+        game = game._replace(mistakes=coach.find_mistakes(game.moves, ratings))
+    return game
+
+
+def seed_for(game: Game) -> int:
+    """Return a seed for the next move, the same on every worker."""
+    return crc32(f"{game.id} {len(game.moves)}".encode())
+
+
+def record_answer(db: Connection, game_id: int, moves: Moves, square: Square, now: int) -> Game:
+    """Play the move that the computer found after `moves`, unless the game has moved on."""
+    game = games.get(db, game_id)
+    if game.ending or game.moves != moves:
+        return game
+    return games.save(db, place(game._replace(alarm_at=None, updated_at=now), square))
+
+
+def record_mistakes(db: Connection, game_id: int, mistakes: tuple[Mistake, ...]) -> Game:
+    """Keep the first study of a game, so that its estimates never change."""
+    game = games.get(db, game_id)
+    return games.save(db, game._replace(mistakes=mistakes)) if game.mistakes is None else game
