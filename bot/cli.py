@@ -65,7 +65,17 @@ def _parser() -> argparse.ArgumentParser:
     backup.add_argument("file")
     restore = commands.add_parser("restore", help="fill an empty database from a backup")
     restore.add_argument("file")
+    forget = commands.add_parser("forget", help="erase what is stored about a user or a server")
+    whom = forget.add_mutually_exclusive_group(required=True)
+    whom.add_argument("--user", type=_discord_id, metavar="ID")
+    whom.add_argument("--server", type=_discord_id, metavar="ID")
     return parser
+
+
+def _discord_id(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 20 and 0 < int(text) < 2**63):
+        raise argparse.ArgumentTypeError("not an id; right-click in Discord and choose Copy ID")
+    return int(text)
 
 
 def _play(options: argparse.Namespace) -> int:
@@ -110,8 +120,13 @@ def _operate(options: argparse.Namespace) -> int:
 
         if options.command == "check":
             return 0 if upkeep.check(settings) else 1
-        copy = upkeep.back_up if options.command == "backup" else upkeep.restore
-        copy(settings, Path(options.file))
+        if options.command != "forget":
+            copy = upkeep.back_up if options.command == "backup" else upkeep.restore
+            copy(settings, Path(options.file))
+        elif options.user:
+            upkeep.forget_user(settings, options.user)
+        else:
+            upkeep.forget_server(settings, options.server)
     except SetupError as error:
         print(f"ttt: {error}", file=sys.stderr)
         return 1

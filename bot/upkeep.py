@@ -1,6 +1,7 @@
-"""The operator's commands: `ttt check`, `ttt backup` and `ttt restore`."""
+"""The operator's commands: `ttt check`, `backup`, `restore` and `forget`."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -9,8 +10,10 @@ from pathlib import Path
 from bot.chat.checks import check_app
 from bot.config import NO_TOKEN, WIPED_DISK, Settings, SetupError
 from bot.logs import start_logging
+from bot.sessions.forgetting import forget
 from bot.storage import Engine, backups
-from bot.storage.connect import connect, describe, stored_revision
+from bot.storage.connect import connect, describe, run_patiently, stored_revision
+from bot.storage.erasing import erase_server
 
 _ENGINE_COMPILED = "The Ultimate engine is compiled at first use."
 _ENGINE_UNCOMPILED = (
@@ -43,6 +46,20 @@ def restore(settings: Settings, path: Path) -> None:
     """Fill an empty database from a file."""
     with _opened(settings) as engine:
         print(f"Copied {path} to {describe(engine)}. Games: {backups.restore(engine, path)}.")
+
+
+def forget_user(settings: Settings, user_id: int) -> None:
+    """Do what `/ttt forget` does."""
+    with _opened(settings) as engine:
+        _, count = run_patiently(engine, lambda db: forget(db, user_id, int(time.time())))
+        print(f"Erased that user from {describe(engine)}. Games that had them: {count}.")
+
+
+def forget_server(settings: Settings, guild_id: int) -> None:
+    """Erase a server's games, standings and settings."""
+    with _opened(settings) as engine:
+        count = run_patiently(engine, lambda db: erase_server(db, guild_id))
+        print(f"Erased that server from {describe(engine)}. Games that it had: {count}.")
 
 
 async def _findings(settings: Settings) -> AsyncIterator[tuple[bool, str]]:

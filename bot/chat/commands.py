@@ -6,12 +6,13 @@ from discord.ext import commands
 
 from bot.chat import coaching, notices
 from bot.chat.help import draw_help
-from bot.chat.replies import report, tell
+from bot.chat.replies import post, report, tell
 from bot.chat.responder import Responder
+from bot.chat.standings import draw_leaderboard, draw_stats
 from bot.computer.levels import DEFAULT_LEVEL, Level
 from bot.game import DEFAULT_VARIANT, VARIANTS
 from bot.game.squares import LONGEST_ENTRY, suggest_squares
-from bot.sessions import playing, starting
+from bot.sessions import playing, standings, starting
 from bot.sessions.request import Refusal, Setup
 from bot.storage.games import ANYONE, First
 
@@ -111,6 +112,31 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
     async def resign(self, interaction: discord.Interaction) -> None:
         """Give up your game, or withdraw your challenge."""
         await self._responder.act(interaction, playing.resign)
+
+    @app_commands.command()
+    @app_commands.describe(player="Whose stats to show (default: yours)")
+    async def stats(
+        self, interaction: discord.Interaction, player: discord.User | None = None
+    ) -> None:
+        """Show a player's record and rating here."""
+        user = player or interaction.user
+        stats = await self._responder.run(interaction, standings.stats, user.id)
+        await post(interaction, draw_stats(stats))
+
+    @app_commands.command()
+    @app_commands.describe(variant="Which ratings to show (default: classic)")
+    @app_commands.choices(variant=_VARIANT_CHOICES)
+    async def leaderboard(
+        self, interaction: discord.Interaction, variant: str = DEFAULT_VARIANT
+    ) -> None:
+        """Show the best players here."""
+        board = await self._responder.run(interaction, standings.leaderboard, variant)
+        await post(interaction, draw_leaderboard(board))
+
+    @app_commands.command()
+    async def forget(self, interaction: discord.Interaction) -> None:
+        """Erase what is stored about you."""
+        await tell(interaction, notices.ask_to_forget())
 
     @app_commands.command()
     async def help(self, interaction: discord.Interaction) -> None:

@@ -7,7 +7,7 @@ from bot.game import DEFAULT_VARIANT, ultimate
 from bot.game.rules import Side, Square, other, side_to_move
 from bot.game.squares import square_name
 from bot.language import phrase, say, say_counted
-from bot.storage.games import COMPUTER, Ending, Game
+from bot.storage.games import COMPUTER, FORGOTTEN, Ending, Game
 from bot.text.board import draw_board
 from bot.text.nested import is_nested, shown_board
 
@@ -37,8 +37,15 @@ _FORFEITS: dict[Ending | None, str] = {
 
 def describe(game: Game, chosen: int | None = None) -> str:
     """Say who plays, and show the board, the last moves and what comes next."""
+    status: tuple[str, ...]
     if game.ending:
-        status = (_result(game), _lesson(game), _series(game), _rematch_offer(game))
+        status = (
+            _result(game),
+            _lesson(game),
+            _what_counts(game),
+            _series(game),
+            _rematch_offer(game),
+        )
     else:
         status = (_turn(game), _where(game, chosen), _series(game), _tip(game, chosen))
     lines = (players(game), variant_line(game), board_block(game, chosen), _last_moves(game))
@@ -81,10 +88,23 @@ def move_played(game: Game, turn: int) -> str:
     return say("{mark} played **{square}**.", **values)
 
 
+def mention(user_id: int) -> str:
+    """Show a person. Discord fills in the name, so no name is ever ours to escape."""
+    return say("A former player") if user_id == FORGOTTEN else f"<@{user_id}>"
+
+
+def series_score(one_id: int, other_id: int, wins: int, losses: int, draws: int) -> str:
+    """Give the score between two people."""
+    score = f"{mention(one_id)} **{wins} : {losses}** {mention(other_id)}"
+    if not draws:
+        return score
+    return say_counted("{score}, {count} draw", "{score}, {count} draws", draws, score=score)
+
+
 def _player(game: Game, side: Side) -> str:
     if game.players[side] == COMPUTER:
         return say("Computer ({level})", level=say(LEVEL_NAMES[game.level]))
-    return f"<@{game.players[side]}>"
+    return mention(game.players[side])
 
 
 def _last_moves(game: Game) -> str:
@@ -120,7 +140,7 @@ def _tip(game: Game, chosen: int | None) -> str:
         tip = say("The pad is the board framed in #. Arrows show where you send your opponent.")
     elif game.rules.fading(game.moves):
         tip = say("A mark in (parentheses) vanishes at its owner's next move.")
-    elif len(game.moves) < 2 and not game.series_id and not is_nested(game.rules):
+    elif not game.has_begun and not game.series_id and not is_nested(game.rules):
         tip = say("Tap a square, or type `/ttt move {square}`.", square=example_square(game))
     else:
         return ""
@@ -168,11 +188,21 @@ def _lesson(game: Game) -> str:
 def _series(game: Game) -> str:
     if not (game.series_id and game.is_duel):
         return ""
-    host_wins, guest_wins, draws = game.score
-    score = f"<@{game.host_id}> **{host_wins} : {guest_wins}** <@{game.guest_id}>"
-    if not draws:
-        return score
-    return say_counted("{score}, {count} draw", "{score}, {count} draws", draws, score=score)
+    return series_score(game.host_id, game.guest_id, *game.score)
+
+
+def _what_counts(game: Game) -> str:
+    """Show the change in ratings, or say why a result counts for less than players expect."""
+    if game.points:
+        host_points, host_change, guest_points, guest_change = game.points
+        host = f"{mention(game.host_id)} **{host_points}** ({host_change:+})"
+        guest = f"{mention(game.guest_id)} **{guest_points}** ({guest_change:+})"
+        return say("Ratings: {host}, {guest}", host=host, guest=guest)
+    if game.is_duel and game.has_begun and FORGOTTEN not in game.players:
+        return "-# " + say("Not rated: a pair gets three rated games in 24 hours.")
+    if game.hinted and game.guest_id == COMPUTER and game.winner == game.host_side:
+        return "-# " + say("A win with hints stays out of the stats.")
+    return ""
 
 
 def _rematch_offer(game: Game) -> str:
@@ -180,6 +210,6 @@ def _rematch_offer(game: Game) -> str:
         return ""
     return say(
         "{player} wants a rematch. The offer lapses {when}.",
-        player=f"<@{game.rematch_by}>",
+        player=mention(game.rematch_by),
         when=f"<t:{game.updated_at + game.turn_seconds}:R>",
     )

@@ -4,7 +4,7 @@ from typing import get_args
 
 from discord import ButtonStyle
 
-from bot.chat.commentary import describe
+from bot.chat.commentary import describe, mention
 from bot.chat.invitations import draw_challenge
 from bot.chat.pad import draw_pad
 from bot.chat.screen import Button, Screen, button_id
@@ -38,7 +38,7 @@ def draw_reminder(game: Game) -> Screen:
     """Draw the ping for a player who is running out of time."""
     text = say(
         "{player}, it's [your turn]({link}). Time runs out {when}.",
-        player=f"<@{game.player_to_move}>",
+        player=mention(game.player_to_move),
         link=link(game),
         when=f"<t:{game.deadline}:R>",
     )

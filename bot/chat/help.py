@@ -16,6 +16,9 @@ _COMMANDS = {
     "hint": phrase("Get the best move, and why."),
     "board": phrase("Bring the board to the bottom of the channel."),
     "resign": phrase("Give up your game, or withdraw your challenge."),
+    "stats": phrase("Show a player's record and rating here."),
+    "leaderboard": phrase("Show the best players here."),
+    "forget": phrase("Erase what is stored about you."),
     "challenges": phrase("Turn challenges to you off or on."),
 }
 _NESTED_EXAMPLE = "E5 E4 E2 F4 H2 D4 B2 C4"
@@ -39,7 +42,8 @@ def draw_help() -> Screen:
         "-# "
         + say(
             "Stored: each game's moves, settings and times, the ids of its players and its place, "
-            "and whether you take challenges. Never names or messages."
+            "records and ratings, and whether you take challenges. "
+            "Never names or messages."
         ),
     )
     return Screen("\n".join(lines), _pages(None))

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.chat.commentary import variant_line
+from bot.chat.commentary import mention, variant_line
 from bot.chat.screen import Button, Screen, button_id
 from bot.language import phrase, say
 from bot.storage.games import ANYONE, Ending, Game
@@ -16,7 +16,7 @@ _ENDINGS: dict[Ending, str] = {
 
 def draw_challenge(game: Game) -> Screen:
     """Draw a challenge that is waiting, or one that came to nothing."""
-    host, guest = f"<@{game.host_id}>", f"<@{game.guest_id}>"
+    host, guest = mention(game.host_id), mention(game.guest_id)
     is_open = game.guest_id == ANYONE
     computer = Button(button_id("computer", game.id), say("Play the computer"))
     if game.ending == "lapsed" and is_open:
@@ -42,5 +42,5 @@ def _terms(game: Game) -> str:
     if game.first == "random":
         first = say("A coin toss decides who starts.")
     else:
-        first = say("{player} starts.", player=f"<@{game.players[0]}>")
+        first = say("{player} starts.", player=mention(game.players[0]))
     return f"-# {first} " + say("The challenge lapses {when}.", when=f"<t:{game.deadline}:R>")

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.chat.commentary import board_block, describe, example_square
+from bot.chat.commentary import board_block, describe, example_square, mention
 from bot.chat.drawing import link, show_board_button
 from bot.chat.screen import Button, Screen, button_id
 from bot.language import phrase, say
@@ -21,6 +21,9 @@ UNSEEN = phrase(
     "Discord shows my replies here only to you, so nobody could join this game. "
     "Play in a DM or group chat, or ask an admin to add me to the server."
 )
+ERASED = phrase("Done. Nothing about you is stored any more. Messages already posted stay.")
+KEPT = phrase("Nothing was erased.")
+GAME_GONE = phrase("I no longer have that game. `/ttt start` begins a new one.")
 
 _REFUSALS: dict[Reason, str] = {
     "a bot": phrase("Other bots can't play. Leave out `opponent` to play me."),
@@ -37,7 +40,7 @@ _REFUSALS: dict[Reason, str] = {
     ),
     "challenge over": phrase("That challenge is over. `/ttt start` makes a new one."),
     "declined": phrase("Declined. You can also stop all challenges to you."),
-    "game gone": phrase("I no longer have that game. `/ttt start` begins a new one."),
+    "game gone": GAME_GONE,
     "game over": phrase("That game is over. `/ttt start` begins a new one."),
     "no game": phrase("No game is being played here. `/ttt start` begins one."),
     "no hints": phrase("There are no hints against another person. Afterwards, press **Review**."),
@@ -58,6 +61,7 @@ _REFUSALS: dict[Reason, str] = {
     ),
     "not your turn": phrase("It isn't your turn yet. We're waiting for {on_turn}."),
     "not yours to withdraw": phrase("Only {host}, who made that challenge, can do that."),
+    "opponent gone": phrase("Your opponent has left. `/ttt open` invites anyone here."),
     "opted out": phrase("{guest} has turned challenges off. `/ttt open` invites anyone here."),
     "out of play": phrase(
         "That small board isn't in play. Pick a square marked `*`, such as `{example}`."
@@ -87,6 +91,17 @@ def challenges(*, allowed: bool) -> Screen:
     return Screen(text, ((Button(button_id("challenges", "on"), say("Turn challenges on")),),))
 
 
+def ask_to_forget() -> Screen:
+    """Ask before erasing."""
+    text = say(
+        "**Erase everything stored about you, in every server and chat?** Your stats and ratings "
+        "go for good, you resign any game that you are playing, and challenges to you are on "
+        "again. Your opponents keep their results, without your id."
+    )
+    erase = Button(button_id("forget", "yes"), say("Erase my data"), style=ButtonStyle.danger)
+    return Screen(text, ((erase, Button(button_id("forget", "no"), say("Keep it"))),))
+
+
 def explain(refusal: Refusal) -> Screen:
     """Say why nothing was done, and what to do instead."""
     reason, game = refusal.reason, refusal.game
@@ -100,9 +115,9 @@ def explain(refusal: Refusal) -> Screen:
         link=link(game),
         example=example_square(game),
         free=f"<t:{free_at(game)}:R>",
-        host=f"<@{game.host_id}>",
-        guest=f"<@{game.guest_id}>",
-        on_turn=f"<@{game.player_to_move}>",
+        host=mention(game.host_id),
+        guest=mention(game.guest_id),
+        on_turn=mention(game.player_to_move),
     )
     if reason in {"out of play", "raced", "square taken"}:
         return Screen(f"{text}\n{board_block(game)}")

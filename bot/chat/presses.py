@@ -7,10 +7,11 @@ import discord
 
 from bot.chat import coaching, notices
 from bot.chat.help import draw_help, draw_rules
-from bot.chat.replies import apologise, turn_page
+from bot.chat.replies import apologise, edit, turn_page
 from bot.chat.responder import Responder
+from bot.chat.standings import draw_leaderboard, draw_stats
 from bot.computer.levels import Level
-from bot.sessions import challenges, playing, starting
+from bot.sessions import challenges, playing, standings, starting
 from bot.sessions.request import Outcome, Request, Setup
 from bot.storage import Connection
 from bot.storage.games import COMPUTER, First
@@ -50,6 +51,16 @@ async def press(responder: Responder, interaction: discord.Interaction, message_
             await coaching.open_review(responder, interaction, int(game))
         case ["ttt", "step", game, turn, _]:
             await coaching.step_review(responder, interaction, int(game), int(turn))
+        case ["ttt", "stats", user, variant]:
+            stats = await responder.run(interaction, standings.stats, int(user), variant)
+            await turn_page(interaction, draw_stats(stats))
+        case ["ttt", "leaderboard", variant, page]:
+            board = await responder.run(interaction, standings.leaderboard, variant, int(page))
+            await turn_page(interaction, draw_leaderboard(board))
+        case ["ttt", "forget", "yes"]:
+            await responder.forget(interaction)
+        case ["ttt", "forget", "no"]:
+            await edit(interaction, notices.notice(notices.KEPT))
         case ["ttt", "help"]:
             await turn_page(interaction, draw_help())
         case ["ttt", "rules", variant]:

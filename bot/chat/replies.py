@@ -10,6 +10,7 @@ from bot.chat import notices
 from bot.chat.screen import Screen
 from bot.metrics import ANSWER_SECONDS, ERRORS, INTERACTIONS
 from bot.storage.database import Unavailable
+from bot.storage.games import Erased
 
 log = logging.getLogger(__name__)
 
@@ -86,6 +87,9 @@ async def report(interaction: discord.Interaction, error: BaseException) -> None
     if isinstance(error, discord.HTTPException) and error.code in ALREADY_ANSWERED:
         ERRORS.labels("late").inc()
         log.info("interaction %d was already answered or has expired", interaction.id)
+        return
+    if isinstance(error, Erased):
+        await apologise(interaction, notices.GAME_GONE)
         return
     is_outage = isinstance(error, Unavailable)
     if is_outage or isinstance(error, UNDELIVERED):

@@ -10,10 +10,11 @@ import discord
 
 from bot.chat import notices
 from bot.chat.boards import Boards, log_change
-from bot.chat.replies import tell
+from bot.chat.replies import edit, tell
 from bot.chat.sweeper import Sweeper
 from bot.chat.thinker import Thinker
 from bot.sessions.challenges import allow_challenges, call_off
+from bot.sessions.forgetting import forget
 from bot.sessions.request import Outcome, Refused, Request, attempt
 from bot.storage import Connection
 from bot.storage.database import Database
@@ -113,6 +114,17 @@ class Responder:
         """Turn challenges to the user on or off, and confirm it."""
         await self.run(interaction, allow_challenges, allow=allow)
         await tell(interaction, notices.challenges(allowed=allow))
+
+    async def forget(self, interaction: discord.Interaction) -> None:
+        """Erase the user, confirm it, and show the games that this ended."""
+        ended, _ = await self.run(
+            interaction, lambda db, request: forget(db, request.user_id, request.now)
+        )
+        try:
+            await edit(interaction, notices.notice(notices.ERASED))
+        finally:
+            for game in ended:
+                await self._boards.redraw(game)
 
     @contextmanager
     def _awaiting_answer(self, interaction: discord.Interaction) -> Iterator[None]:

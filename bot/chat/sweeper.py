@@ -10,8 +10,8 @@ from discord.ext import commands, tasks
 
 from bot.chat.boards import Boards, log_change
 from bot.chat.thinker import Thinker
-from bot.sessions import clocks
-from bot.storage.database import Database, Unavailable
+from bot.sessions import clocks, results
+from bot.storage.database import Conflict, Database, Unavailable
 from bot.storage.deadlines import Shard, shard_of
 from bot.storage.games import Game
 
@@ -41,10 +41,12 @@ class Sweeper(commands.Cog):
     async def cog_load(self) -> None:
         """Start sweeping."""
         self.sweep.start()
+        self.count_backlog.start()
 
     async def cog_unload(self) -> None:
         """Stop sweeping."""
         self.sweep.cancel()
+        self.count_backlog.cancel()
 
     @commands.Cog.listener("on_shard_connect")
     async def note_connection(self, shard_id: int) -> None:
@@ -71,6 +73,15 @@ class Sweeper(commands.Cog):
                 log.warning("could not sweep shard %d: %r", shard_id, error)
             except Exception:
                 log.exception("could not sweep shard %d", shard_id)
+
+    @tasks.loop(minutes=10)
+    async def count_backlog(self) -> None:
+        """Count the games of an older version, which may run beside this one during a deploy."""
+        try:
+            while await self._database.run(results.count_backlog) == results.BACKLOG_LIMIT:
+                log.debug("counted some older games")
+        except (Unavailable, Conflict) as error:
+            log.warning("could not count older games: %r", error)
 
     async def _sweep_shard(self, shard: Shard) -> None:
         while True:

@@ -13,7 +13,7 @@ from bot.computer.solver import is_solvable, is_solved
 from bot.engine import Engine
 from bot.sessions.thinking import record_answer, record_mistakes, seed_for
 from bot.storage.database import Database, Unavailable
-from bot.storage.games import COMPUTER, Game
+from bot.storage.games import COMPUTER, Erased, Game
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ class Thinker:
                 await self.engine.ask(player.prepare, game.variant)
             if _awaits_lesson(game):
                 await self._boards.redraw(await self.study(game))
-        except Unavailable as error:
+        except (Unavailable, Erased) as error:
             log.warning("could not store the computer's part in game %d: %r", game.id, error)
         except Exception:
             log.exception("could not think about game %d", game.id)

@@ -4,6 +4,7 @@ from typing import get_args
 
 from bot.sessions.playing import find_game
 from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
+from bot.sessions.results import store
 from bot.sessions.starting import make_room, start
 from bot.sessions.turns import end, touch
 from bot.storage import Connection, games, opt_outs
@@ -20,7 +21,7 @@ def accept(db: Connection, request: Request, game_id: int) -> Outcome:
     _require_guest(game, request)
     others = make_room(db, request, here, None)
     game = touch(game._replace(guest_id=request.user_id, slot=0), request)
-    return Outcome(games.save(db, game), others=others)
+    return Outcome(store(db, game), others=others)
 
 
 def decline(db: Connection, request: Request, game_id: int) -> Outcome:
@@ -30,7 +31,7 @@ def decline(db: Connection, request: Request, game_id: int) -> Outcome:
         return _too_late(game, request)
     _require_guest(game, request)
     # The guest may have no slash commands, so this is where they can opt out.
-    return Outcome(games.save(db, touch(end(game, "declined"), request)), aside=Refusal("declined"))
+    return Outcome(store(db, touch(end(game, "declined"), request)), aside=Refusal("declined"))
 
 
 def withdraw(db: Connection, request: Request, game_id: int) -> Outcome:
@@ -39,7 +40,7 @@ def withdraw(db: Connection, request: Request, game_id: int) -> Outcome:
     if not game.is_challenge:
         return _too_late(game, request)
     _require_host(game, request)
-    return Outcome(games.save(db, touch(end(game, "withdrawn"), request)))
+    return Outcome(store(db, touch(end(game, "withdrawn"), request)))
 
 
 def play_computer_instead(db: Connection, request: Request, game_id: int) -> Outcome:
@@ -50,7 +51,7 @@ def play_computer_instead(db: Connection, request: Request, game_id: int) -> Out
     _require_host(game, request)
     started = start(db, request, Setup(game.variant, game.level, game.first))
     if game.is_challenge:
-        game = games.save(db, touch(end(game, "withdrawn"), request))
+        game = store(db, touch(end(game, "withdrawn"), request))
     return started._replace(others=(*started.others, game))
 
 
@@ -58,7 +59,7 @@ def call_off(db: Connection, request: Request) -> None:
     """Undo a challenge or rematch that Discord showed only to whoever made it."""
     game = find_game(db, request, request.id)
     if not game.ending:
-        games.save(db, end(game, "withdrawn")._replace(pinged_at=None))
+        store(db, end(game, "withdrawn")._replace(pinged_at=None))
 
 
 def allow_challenges(db: Connection, request: Request, *, allow: bool) -> None:

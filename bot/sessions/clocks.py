@@ -1,6 +1,7 @@
 """Running out of time. The next touch or the sweeper settles a deadline, whichever is first."""
 
 from bot.sessions.request import Request
+from bot.sessions.results import store
 from bot.sessions.thinking import RETHINK_SECONDS
 from bot.sessions.turns import end, forfeit, touch
 from bot.storage import Connection, deadlines, games
@@ -24,13 +25,13 @@ def settle(db: Connection, request: Request, game: Game) -> Game:
     game = games.find(db, game.id) or game
     if not _is_overdue(game, request.now):
         return game
-    return games.save(db, touch(_run_out(game), request))
+    return store(db, touch(_run_out(game), request))
 
 
 def sweep(db: Connection, shard: Shard, now: int) -> list[Game]:
     """Return games that are due: ended by their clock, or in need of a reminder or a move."""
     _refund_downtime(db, shard, now)
-    return [games.save(db, _ring(game, now)) for game in deadlines.due(db, shard, now, SWEEP_LIMIT)]
+    return [store(db, _ring(game, now)) for game in deadlines.due(db, shard, now, SWEEP_LIMIT)]
 
 
 def _ring(game: Game, now: int) -> Game:

@@ -4,6 +4,7 @@ from bot.game.rules import Square
 from bot.game.squares import parse_square
 from bot.sessions.clocks import settle
 from bot.sessions.request import Outcome, Refused, Request
+from bot.sessions.results import store
 from bot.sessions.thinking import answer_if_known
 from bot.sessions.turns import end, forfeit, place, touch
 from bot.storage import Connection, games
@@ -62,7 +63,7 @@ def resign(db: Connection, request: Request, game_id: int | None = None) -> Outc
         return Outcome(game)
     require_player(game, request)
     game = answer_if_known(forfeit(game, request.user_id, "resigned"), request.now)
-    return Outcome(games.save(db, touch(game, request)))
+    return Outcome(store(db, touch(game, request)))
 
 
 def take_hint(db: Connection, request: Request, game_id: int | None = None) -> Game:
@@ -74,7 +75,7 @@ def take_hint(db: Connection, request: Request, game_id: int | None = None) -> G
     if game.is_duel:
         raise Refused("no hints", game)
     _require_turn(game, request)
-    return game if game.hinted else games.save(db, game._replace(hinted=True))
+    return game if game.hinted else store(db, game._replace(hinted=True))
 
 
 def show_board(db: Connection, request: Request, game_id: int | None = None) -> Outcome:
@@ -95,7 +96,7 @@ def record_board(db: Connection, game_id: int, message_id: int) -> tuple[Game, i
     game = games.get(db, game_id)
     if message_id <= game.message_id:
         return game, 0
-    return games.save(db, game._replace(message_id=message_id)), game.message_id
+    return store(db, game._replace(message_id=message_id)), game.message_id
 
 
 def find_game(db: Connection, request: Request, game_id: int | None = None) -> Game:
@@ -141,7 +142,7 @@ def _withdraw_challenges(db: Connection, request: Request) -> tuple[Game, ...]:
     if any(request.user_id in game.players and not game.is_challenge for game in here):
         return ()
     return tuple(
-        games.save(db, touch(end(game, "withdrawn"), request))
+        store(db, touch(end(game, "withdrawn"), request))
         for game in here
         if game.host_id == request.user_id
     )
@@ -152,4 +153,4 @@ def _move(db: Connection, request: Request, game: Game, square: Square) -> Outco
         is_free = game.rules.board(game.moves)[square] is None
         raise Refused("out of play" if is_free else "square taken", game)
     game = answer_if_known(place(game, square), request.now)
-    return Outcome(games.save(db, touch(game, request)))
+    return Outcome(store(db, touch(game, request)))

@@ -25,6 +25,11 @@ class Request(NamedTuple):
     is_alone: bool = False  # In the DM with the bot.
     unseen: tuple[int, ...] = ()  # The user's interactions here whose answers are still to come.
 
+    @property
+    def scope_id(self) -> int:
+        """Whose standings apply: the server's, or else the DM's or group chat's."""
+        return self.guild_id or self.channel_id
+
 
 class Setup(NamedTuple):
     """The game that somebody asks for."""
@@ -54,6 +59,7 @@ Reason = Literal[
     "not your game",
     "not your turn",
     "not yours to withdraw",
+    "opponent gone",
     "opted out",
     "out of play",
     "own challenge",

@@ -6,11 +6,12 @@ from bot.game.rules import other
 from bot.sessions.clocks import PRIVATE_TURN_SECONDS, SERVER_TURN_SECONDS, settle
 from bot.sessions.playing import find_game, require_player
 from bot.sessions.request import Outcome, Reason, Refused, Request, Setup
+from bot.sessions.results import store
 from bot.sessions.thinking import answer_if_known
 from bot.sessions.turns import end, forfeit, touch
 from bot.storage import Connection, games, opt_outs
 from bot.storage.database import lock
-from bot.storage.games import ANYONE, Game
+from bot.storage.games import ANYONE, FORGOTTEN, Game
 
 IDLE_SECONDS = 5 * 60
 """How long a game without a clock holds its channel after the last move."""
@@ -46,16 +47,16 @@ def rematch(db: Connection, request: Request, game_id: int) -> Outcome:
     if old.interaction_id == request.id:
         return Outcome(old)
 
-    opponent_id = old.guest_id if request.user_id == old.host_id else old.host_id
+    opponent_id = old.opponent_of(request.user_id)
+    if opponent_id == FORGOTTEN:
+        raise Refused("opponent gone")
     setup = Setup(old.variant, old.level, old.first, opponent_id)
     offered_by = old.rematch_by if request.now < old.updated_at + old.turn_seconds else None
     agreed = offered_by == opponent_id or not old.is_duel
     others = make_room(db, request, here, setup, yet=agreed)
     if offered_by and not agreed:
         raise Refused("already offered", old)
-    old = games.save(
-        db, touch(old._replace(rematch_by=None if agreed else request.user_id), request)
-    )
+    old = store(db, touch(old._replace(rematch_by=None if agreed else request.user_id), request))
     if not agreed:
         return Outcome(old, others=others)
     game = _follow_on(_new_game(request, setup), games.last_in_series(db, old))
@@ -81,12 +82,12 @@ def make_room(
         if game.ending:
             ended.append(game)
         elif game.id == resigning and is_player:
-            ended.append(games.save(db, touch(forfeit(game, request.user_id, "resigned"), request)))
+            ended.append(store(db, touch(forfeit(game, request.user_id, "resigned"), request)))
         elif request.now < free_at(game):
             busy: Reason = "busy with yours" if is_player else "busy"
             raise Refused(busy if setup else "no room to accept", game, setup)
         elif yet:
-            ended.append(games.save(db, touch(end(game, "abandoned"), request)))
+            ended.append(store(db, touch(end(game, "abandoned"), request)))
     return tuple(ended)
 
 

@@ -9,6 +9,7 @@ from bot.computer import coach, player
 from bot.computer.coach import Mistake
 from bot.computer.solver import is_solved
 from bot.game.rules import Moves, Square
+from bot.sessions.results import store
 from bot.sessions.turns import place
 from bot.storage import Connection, games
 from bot.storage.games import Game
@@ -39,10 +40,10 @@ def record_answer(db: Connection, game_id: int, moves: Moves, square: Square, no
     game = games.get(db, game_id)
     if game.ending or game.moves != moves:
         return game
-    return games.save(db, place(game._replace(alarm_at=None, updated_at=now), square))
+    return store(db, place(game._replace(alarm_at=None, updated_at=now), square))
 
 
 def record_mistakes(db: Connection, game_id: int, mistakes: tuple[Mistake, ...]) -> Game:
     """Keep the first study of a game, so that its estimates never change."""
     game = games.get(db, game_id)
-    return games.save(db, game._replace(mistakes=mistakes)) if game.mistakes is None else game
+    return store(db, game._replace(mistakes=mistakes)) if game.mistakes is None else game

@@ -31,7 +31,7 @@ def place(game: Game, square: Square) -> Game:
 
 def forfeit(game: Game, user_id: int, ending: Literal["resigned", "timed out"]) -> Game:
     """End the game as a player's loss. A duel in which somebody has yet to move is cancelled."""
-    if game.is_duel and len(game.moves) < 2:
+    if game.is_duel and not game.has_begun:
         return end(game, "cancelled")
     side = side_to_move(game.moves)  # Somebody who plays both sides gives up for this one.
     return end(game, ending, other(side) if user_id == game.player_to_move else side)

@@ -2,7 +2,9 @@
 
 import sqlite3
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -13,7 +15,9 @@ from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.config import SetupError
-from bot.storage.database import PATIENCE, POSTGRES_CONNECTIONS, lock
+from bot.storage.database import PATIENCE, POSTGRES_CONNECTIONS, Conflict, lock
+
+T = TypeVar("T")
 
 _URL_ADVICE = "Write it as sqlite:///ttt.db or postgres://user:password@host/name."
 _ADVICE = {
@@ -136,6 +140,17 @@ def take_as_long_as_needed(db: Connection) -> None:
     if db.dialect.name == "postgresql":
         for name in _POSTGRES_LIMITS:
             db.exec_driver_sql(f"SET LOCAL {name} = 0")
+
+
+def run_patiently(engine: Engine, action: Callable[[Connection], T]) -> T:
+    """Run one long transaction for an operator, or raise SetupError."""
+    try:
+        with engine.begin() as db:
+            take_as_long_as_needed(db)
+            return action(db)
+    except (DBAPIError, Conflict) as error:
+        cause = str(getattr(error, "orig", "a game changed meanwhile")).splitlines()[0]
+        raise SetupError(f"Nothing was changed: {cause}. Try again.") from None
 
 
 def _migrate(db: Connection, revision: str | None) -> None:

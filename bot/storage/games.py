@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from sqlalchemy import Connection, bindparam, func, select, union_all
+from sqlalchemy import Connection, bindparam, func, select, text, union_all
 
 from bot.computer.coach import Mistake
 from bot.computer.levels import Level
@@ -13,6 +13,7 @@ from bot.storage.schema import games
 
 # These stand in for a user's id.
 COMPUTER = -1
+FORGOTTEN = 0  # Somebody whose id was erased.
 ANYONE = -2  # The guest of an open challenge.
 
 First = Literal["random", "me", "opponent"]
@@ -20,6 +21,10 @@ Result = Literal["played", "resigned", "timed out"]
 NoResult = Literal["abandoned", "cancelled"]
 NeverBegan = Literal["declined", "withdrawn", "lapsed"]
 Ending = Result | NoResult | NeverBegan
+
+
+class Erased(Exception):
+    """A game was deleted on request while the bot was still busy with it."""
 
 
 class Game(NamedTuple):
@@ -54,11 +59,19 @@ class Game(NamedTuple):
     draws: int = 0
     hinted: bool = False
     mistakes: tuple[Mistake, ...] | None = None  # None until the finished game has been studied.
+    counted: bool = False  # Whether the records and ratings have taken it in.
+    rated_at: int | None = None  # A player's rated games never share one, so it gives their order.
+    points: tuple[int, ...] = ()  # The host's new rating and its change, then the guest's.
 
     @property
     def rules(self) -> Rules:
         """The variant's functions."""
         return VARIANTS[self.variant]
+
+    @property
+    def scope_id(self) -> int:
+        """Where its result counts: in its server, or else in its DM or group chat."""
+        return self.guild_id or self.channel_id
 
     @property
     def players(self) -> tuple[int, int]:
@@ -86,6 +99,11 @@ class Game(NamedTuple):
         return self.slot is None and self.ending is None
 
     @property
+    def has_begun(self) -> bool:
+        """Whether both sides have moved."""
+        return len(self.moves) >= 2
+
+    @property
     def awaits_computer(self) -> bool:
         """Whether the computer is to move."""
         return not self.ending and self.player_to_move == COMPUTER
@@ -104,6 +122,10 @@ class Game(NamedTuple):
             self.guest_wins + (winner == other(self.host_side)),
             self.draws + (winner is None and self.ending == "played"),
         )
+
+    def opponent_of(self, user_id: int) -> int:
+        """Return the id of the other player."""
+        return self.guest_id if user_id == self.host_id else self.host_id
 
 
 # Statements are built once: building one costs more than running it.
@@ -124,10 +146,17 @@ _LAST_IN_SERIES = _LAST_ENDED.where(
     games.c.series_id == bindparam("series"), games.c.id > bindparam("after")
 )
 _PING_SINCE = select(games.c.id).where(
-    games.c.host_id == bindparam("host"),
+    games.c.host_id.in_([bindparam("host"), FORGOTTEN]),  # Or forgetting would allow another.
     games.c.guest_id == bindparam("guest"),
     games.c.pinged_at > bindparam("since"),
 )
+_RATED_SINCE = select(func.count()).where(
+    games.c.host_id == bindparam("host"),
+    games.c.guest_id == bindparam("guest"),
+    games.c.rated_at > bindparam("since"),
+    func.coalesce(games.c.guild_id, games.c.channel_id) == bindparam("scope"),
+)
+_UNCOUNTED = GAMES.where(text("ending IS NOT NULL AND NOT counted")).order_by(games.c.updated_at)
 _INSERT = games.insert()
 _UPDATE = games.update().where(games.c.id == bindparam("key"), games.c.version == bindparam("read"))
 
@@ -139,8 +168,10 @@ def find(db: Connection, game_id: int) -> Game | None:
 
 
 def get(db: Connection, game_id: int) -> Game:
-    """Return a game that is known to exist."""
-    return Game._make(db.execute(_BY_ID, {"id": game_id}).one())
+    """Return a game that was there a moment ago, or raise Erased."""
+    if game := find(db, game_id):
+        return game
+    raise Erased(game_id)
 
 
 def in_channel(db: Connection, channel_id: int, interaction_id: int) -> list[Game]:
@@ -170,6 +201,20 @@ def has_pinged(db: Connection, host_id: int, guest_id: int, since: int) -> bool:
     """Say whether a challenge from this host has pinged this guest, in any channel."""
     values = {"host": host_id, "guest": guest_id, "since": since}
     return db.execute(_PING_SINCE, values).first() is not None
+
+
+def count_rated(db: Connection, scope_id: int, pair: tuple[int, int], since: int) -> int:
+    """Count a pair's rated games in one place, in any variant."""
+    values = {"scope": scope_id, "since": since}
+    return sum(
+        db.execute(_RATED_SINCE, values | {"host": host, "guest": guest}).scalar_one()
+        for host, guest in (pair, pair[::-1])
+    )
+
+
+def uncounted(db: Connection, limit: int) -> list[Game]:
+    """Return the oldest finished games that are not yet in the records."""
+    return list(map(Game._make, db.execute(_UNCOUNTED.limit(limit))))
 
 
 def count_live(db: Connection) -> int:

@@ -7,6 +7,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     Dialect,
+    Double,
     Index,
     Integer,
     MetaData,
@@ -18,21 +19,22 @@ from sqlalchemy import (
 )
 
 from bot.computer.coach import Mistake
-from bot.game.rules import Moves
+
+Numbers = tuple[int, ...]
 
 
-class MoveList(TypeDecorator[Moves]):
-    """Moves stored as square numbers with spaces between: `4 0 8`."""
+class NumberList(TypeDecorator[Numbers]):
+    """Numbers stored with spaces between: `4 0 8`."""
 
     impl = Text
     cache_ok = True
 
-    def process_bind_param(self, value: Moves | None, dialect: Dialect) -> str:
-        """Turn moves into text."""
+    def process_bind_param(self, value: Numbers | None, dialect: Dialect) -> str:
+        """Turn numbers into text."""
         return " ".join(map(str, value or ()))
 
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Moves:
-        """Turn text into moves."""
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Numbers:
+        """Turn text into numbers."""
         return tuple(map(int, (value or "").split()))
 
 
@@ -81,7 +83,7 @@ games = Table(
     Column("interaction_id", BigInteger, nullable=False),
     Column("updated_at", BigInteger, nullable=False),
     Column("slot", Integer),
-    Column("moves", MoveList, nullable=False),
+    Column("moves", NumberList, nullable=False),
     Column("ending", Text),
     Column("winner", Integer),
     Column("message_id", BigInteger, nullable=False),
@@ -97,6 +99,12 @@ games = Table(
     Column("draws", Integer, nullable=False, server_default="0"),
     Column("hinted", Boolean, nullable=False, server_default=false()),
     Column("mistakes", MistakeList),
+    Column("counted", Boolean, nullable=False, server_default=false()),
+    Column("rated_at", BigInteger),
+    Column("points", NumberList, nullable=False, server_default=""),
+    Index("games_by_host", "host_id", "guest_id", "rated_at"),
+    _partial_index("games_by_guest", "guest_id", where="guest_id > 0"),
+    _partial_index("games_uncounted", "updated_at", where="ending IS NOT NULL AND NOT counted"),
     Index("games_by_channel", "channel_id", "id"),
     _partial_index("games_due", "alarm_at", where="alarm_at IS NOT NULL"),
     _partial_index(
@@ -104,6 +112,40 @@ games = Table(
     ),
     _partial_index("games_live", "channel_id", "slot", where="ending IS NULL", unique=True),
     _partial_index("games_ended_by", "interaction_id", where="ending IS NOT NULL"),
+)
+
+# `Record` and `Rating` say what the columns of these two mean.
+records = Table(
+    "records",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True),
+    Column("scope_id", BigInteger, primary_key=True),
+    Column("variant", Text, primary_key=True),
+    Column("against", Text, primary_key=True),
+    Column("wins", Integer, nullable=False),
+    Column("draws", Integer, nullable=False),
+    Column("losses", Integer, nullable=False),
+    Column("streak", Integer, nullable=False),
+    Column("best_streak", Integer, nullable=False),
+    Column("form", Text, nullable=False),
+    Index("records_against", "against"),
+)
+
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True),
+    Column("scope_id", BigInteger, primary_key=True),
+    Column("variant", Text, primary_key=True),
+    Column("mu", Double, nullable=False),
+    Column("sigma", Double, nullable=False),
+    Column("points", Integer, nullable=False),
+    Column("games", Integer, nullable=False),
+    Column("rated_at", BigInteger, nullable=False),
+    Column("only_opponent", BigInteger),
+    Column("is_ranked", Boolean, nullable=False),
+    Index("ratings_ranked", "scope_id", "variant", "is_ranked", "points", "user_id"),
+    _partial_index("ratings_only_opponent", "only_opponent", where="only_opponent IS NOT NULL"),
 )
 
 # Users who take no challenges.

@@ -9,6 +9,7 @@ import pytest
 
 from bot.chat.connection import login_pause
 from bot.storage.connect import connect, stored_revision
+from tests.support.league import duel, everything
 from tests.support.loopback import until
 from tests.support.payloads import TOKEN, User
 from tests.support.postgres import free_port
@@ -104,6 +105,20 @@ async def test_backup_and_check_leave_an_older_format_as_it_is(ttt, tmp_path, da
         engine = connect(url, revision=None)
         assert stored_revision(engine) == "0002"
         engine.dispose()
+
+
+async def test_the_operator_can_erase_a_user_or_a_server(ttt, engine, database_url):
+    leaver, stayer, server = 555_000_111, 555_000_222, 555_000_333
+    with engine.begin() as db:
+        duel(db, leaver, stayer, "A1 B2")
+        duel(db, stayer, 9, guild_id=server)
+    for option, erased in (("--user", leaver), ("--server", server)):
+        status, output = await ttt("forget", option, str(erased), DATABASE_URL=database_url)
+        assert (status, output[-4:]) == (0, " 1.\n")
+        with engine.begin() as db:
+            assert (str(erased) in everything(db), str(stayer) in everything(db)) == (False, True)
+    status, output = await ttt("forget", "--user", "0")
+    assert (status, "not an id" in output) == (2, True)
 
 
 async def test_sigterm_ends_a_worker_whose_database_has_stalled(fake, tmp_path, postgres_server):

@@ -14,8 +14,10 @@ from bot.sessions import playing
 from bot.sessions.request import Request
 from bot.storage import backups
 from bot.storage.connect import connect
+from bot.storage.database import Database
 from bot.storage.deadlines import Shard
-from tests.support.workers import ROOT
+from tests.support.payloads import User
+from tests.support.workers import ROOT, Client
 
 DUMPS = sorted(Path(__file__).with_name("formats").glob("*.sql"))
 
@@ -68,6 +70,16 @@ def test_an_old_database_opens_whole_and_its_game_goes_on(dump, tmp_path, databa
         assert playing.type_move(db, request, "C3").game.moves[:3] == (0, 4, 8)
     for each in (source, old, engine):
         each.dispose()
+
+
+async def test_games_from_before_there_were_stats_count_in_them(fake, tmp_path):
+    database = Database(connect(load(DUMPS[0], tmp_path / "old.db")))
+    async with Client(fake, database) as client:
+        await client.bot.sweeper.count_backlog()
+        card = await fake.command(User(101), fake.place(guild_id=7), "stats")
+    database.close()
+    assert card.message.block == " W D L\n 1 0 0  W      people"
+    assert "**1579**" in card.message.text
 
 
 def test_a_backup_restores_whole_into_either_database(tmp_path, engine):

@@ -1,10 +1,12 @@
 """No query may read more as games pile up. SQLite counts its steps, so nothing here is timed."""
 
-from bot.sessions import clocks, playing, starting
+from bot.sessions import clocks, playing, results, standings, starting
+from bot.sessions.forgetting import forget
 from bot.sessions.request import Request, Setup, attempt
 from bot.storage.connect import connect
 from bot.storage.deadlines import Shard
 from bot.storage.schema import games
+from tests.support import league
 
 
 def request(number, now=1000):
@@ -17,7 +19,10 @@ def steps_beside(folder, others):
         clocks.sweep(db, Shard(), 1000)
         duel = starting.start(db, request(1), Setup(opponent_id=102)).game._replace(pinged_at=1)
         live = [duel._replace(id=n, channel_id=n, slot=0) for n in range(10, 10 + others)]
-        ended = [game._replace(id=-game.id, ending="played", alarm_at=None) for game in live]
+        ended = [
+            game._replace(id=-game.id, ending="played", alarm_at=None, counted=True)
+            for game in live
+        ]
         db.execute(games.insert(), [game._asdict() for game in live + ended])
 
         steps = []
@@ -27,6 +32,10 @@ def steps_beside(folder, others):
         starting.start(db, request(3), Setup(first="me"))
         playing.type_move(db, request(3)._replace(id=4), "A1")
         attempt(lambda db: playing.resign(db, request(5)), db)
+        league.duel(db, 201, 202)
+        assert results.count_backlog(db) == 0
+        standings.stats(db, request(6), 101)
+        forget(db, 201, 1000)
     engine.dispose()
     return len(steps)
 

@@ -72,6 +72,10 @@ class Server:
     def delete(self, message):
         self.world.backend.delete_message(message.raw.channel_id, message.id)
 
+    async def directly(self, action):
+        with self.database._engine.begin() as db:
+            return action(db)
+
     async def wait(self, seconds):
         await self.world.advance_time(seconds)
 

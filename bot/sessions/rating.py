@@ -1,0 +1,63 @@
+"""Rates a game between two people, within limits that make farming pointless."""
+
+from openskill.models import PlackettLuce
+
+from bot.game.rules import other
+from bot.storage import Connection, games, ratings
+from bot.storage.games import FORGOTTEN, Game
+from bot.storage.ratings import Rating
+
+GAMES_TO_RANK = 5
+MOST_PER_PAIR = 3
+PAIR_SECONDS = 24 * 60 * 60
+
+_MODEL = PlackettLuce()
+_FIRST_POINTS = 1500
+_POINTS_PER_MU = 30  # As in chess, 400 points ahead is then about ten wins to one.
+
+
+def rate(db: Connection, game: Game) -> Game:
+    """Change both players' ratings if the game may, and return it with the changes."""
+    if FORGOTTEN in game.players:
+        return game
+    host, guest = (_rating(db, user_id, game) for user_id in (game.host_id, game.guest_id))
+    if _rated_lately(db, game, host, guest) >= MOST_PER_PAIR:
+        return game
+
+    ranks: list[float] = [game.winner == side for side in (other(game.host_side), game.host_side)]
+    skills = _MODEL.rate([[_MODEL.rating(old.mu, old.sigma)] for old in (host, guest)], ranks=ranks)
+    rated_at = max(game.updated_at, host.rated_at + 1, guest.rated_at + 1)
+    points: tuple[int, ...] = ()
+    for old, opponent, [skill] in zip((host, guest), (guest, host), skills, strict=True):
+        new = _meet(old, opponent.user_id)._replace(
+            mu=skill.mu, sigma=skill.sigma, points=_points(skill.mu), rated_at=rated_at
+        )
+        ratings.save(db, new)
+        points += (new.points, new.points - old.points)
+    return game._replace(rated_at=rated_at, points=points)
+
+
+def _rating(db: Connection, user_id: int, game: Game) -> Rating:
+    key = (user_id, game.scope_id, game.variant)
+    newcomer = Rating(*key, _MODEL.mu, _MODEL.sigma, _FIRST_POINTS, 0, 0, FORGOTTEN, False)
+    return ratings.find(db, *key) or newcomer
+
+
+def _rated_lately(db: Connection, game: Game, host: Rating, guest: Rating) -> int:
+    pairs = [(host.user_id, guest.user_id)]
+    # A provisional player may be the very one who had themselves forgotten, to lose afresh.
+    pairs += [(a.user_id, FORGOTTEN) for a, b in ((host, guest), (guest, host)) if not b.is_ranked]
+    since = game.updated_at - PAIR_SECONDS
+    return sum(games.count_rated(db, game.scope_id, pair, since) for pair in pairs)
+
+
+def _meet(rating: Rating, opponent_id: int) -> Rating:
+    only_opponent = opponent_id if rating.only_opponent in {FORGOTTEN, opponent_id} else None
+    played = rating.games + 1
+    is_ranked = only_opponent is None and played >= GAMES_TO_RANK
+    return rating._replace(games=played, only_opponent=only_opponent, is_ranked=is_ranked)
+
+
+def _points(mu: float) -> int:
+    """The doubt is left out: with it, a win could lower the number."""
+    return round(_FIRST_POINTS + (mu - _MODEL.mu) * _POINTS_PER_MU)

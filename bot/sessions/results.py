@@ -1,0 +1,66 @@
+"""Stores games. A result goes into the records and ratings in the same transaction, so once."""
+
+from typing import get_args
+
+from bot.sessions.rating import rate
+from bot.storage import Connection, games, records
+from bot.storage.database import lock
+from bot.storage.games import COMPUTER, FORGOTTEN, Game, Result
+from bot.storage.records import PEOPLE, Record
+
+BACKLOG_LIMIT = 25
+_FORM_LENGTH = 5
+
+
+def store(db: Connection, game: Game) -> Game:
+    """Save a changed game, and count it if it has ended."""
+    if game.ending and not game.counted:
+        game = _count(db, game._replace(counted=True))
+    return games.save(db, game)
+
+
+def count_backlog(db: Connection) -> int:
+    """Count some games that a version without records finished. Return how many."""
+    return len([store(db, game) for game in games.uncounted(db, BACKLOG_LIMIT)])
+
+
+def _count(db: Connection, game: Game) -> Game:
+    is_real = game.ending in {*get_args(Result), "abandoned"} and game.has_begun
+    if not is_real or game.host_id == game.guest_id:
+        return game
+    people = sorted(set(game.players) - {COMPUTER, FORGOTTEN})
+    for user_id in people:
+        lock(db, user_id)  # They may be finishing another game at this moment.
+    for user_id in people:
+        result = _result(game, user_id)
+        if not (game.hinted and result == "W"):
+            for against in _columns(game, user_id):
+                record = records.load(db, Record(user_id, game.scope_id, game.variant, against))
+                records.save(db, _add(record, result))
+    return rate(db, game) if game.is_duel else game
+
+
+def _result(game: Game, user_id: int) -> str:
+    if game.winner is None:
+        return "L" if game.ending == "abandoned" else "D"
+    return "W" if game.players[game.winner] == user_id else "L"
+
+
+def _columns(game: Game, user_id: int) -> list[str]:
+    """Name what the game was against, for each record that it belongs in."""
+    if not game.is_duel:
+        return [game.level]
+    opponent_id = game.opponent_of(user_id)
+    return [PEOPLE] if opponent_id == FORGOTTEN else [PEOPLE, str(opponent_id)]
+
+
+def _add(record: Record, result: str) -> Record:
+    streak = record.streak + 1 if result == "W" else 0
+    return record._replace(
+        wins=record.wins + (result == "W"),
+        draws=record.draws + (result == "D"),
+        losses=record.losses + (result == "L"),
+        streak=streak,
+        best_streak=max(streak, record.best_streak),
+        form=(record.form + result)[-_FORM_LENGTH:],
+    )

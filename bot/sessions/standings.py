@@ -1,0 +1,71 @@
+"""Stats and leaderboards, each from the place where it is asked for and no other."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from bot.computer.levels import LEVELS
+from bot.game import DEFAULT_VARIANT, VARIANTS
+from bot.sessions.request import Request
+from bot.storage import Connection, ratings, records
+from bot.storage.ratings import Rating
+from bot.storage.records import PEOPLE, Record
+
+PAGE_SIZE = 10
+
+
+class Stats(NamedTuple):
+    """How one player has done in one variant."""
+
+    user_id: int
+    variant: str
+    variants_played: list[str]
+    records: dict[str, Record]  # Against PEOPLE and each level, where there is one.
+    against_asker: Record | None
+    rating: Rating | None
+    place: int | None
+
+
+class Leaderboard(NamedTuple):
+    """One page, and where whoever asked for it stands."""
+
+    variant: str
+    page: int
+    leaders: list[Rating]
+    has_more: bool
+    rating: Rating | None
+    place: int | None
+
+
+def stats(db: Connection, request: Request, user_id: int, variant: str | None = None) -> Stats:
+    """Return a player's stats in a variant, or else in the one they play most."""
+    kinds, asker = [PEOPLE, *LEVELS], str(request.user_id)
+    found = records.of_player(db, user_id, request.scope_id, [*kinds, asker])
+    played = Counter[str]()
+    for record in found:
+        played[record.variant] += 0 if record.against == asker else record.games
+    variant = variant or max(played, key=played.__getitem__, default=DEFAULT_VARIANT)
+    shown = {record.against: record for record in found if record.variant == variant}
+    return Stats(
+        user_id,
+        variant,
+        [name for name in VARIANTS if played[name]],
+        {kind: shown[kind] for kind in kinds if kind in shown},
+        shown.get(asker),
+        *_standing(db, user_id, request.scope_id, variant),
+    )
+
+
+def leaderboard(db: Connection, request: Request, variant: str, page: int = 0) -> Leaderboard:
+    """Return a page, counted from 0. One that no longer exists gives way to the first."""
+    found = ratings.leaders(db, request.scope_id, variant, page * PAGE_SIZE, PAGE_SIZE + 1)
+    if page and not found:
+        return leaderboard(db, request, variant)
+    standing = _standing(db, request.user_id, request.scope_id, variant)
+    return Leaderboard(variant, page, found[:PAGE_SIZE], len(found) > PAGE_SIZE, *standing)
+
+
+def _standing(
+    db: Connection, user_id: int, scope_id: int, variant: str
+) -> tuple[Rating | None, int | None]:
+    rating = ratings.find(db, user_id, scope_id, variant)
+    return rating, ratings.place(db, rating) if rating else None
