@@ -38,7 +38,7 @@ _SAVES_A_BOARD = 0.05
 _OFFERS_A_BOARD = -0.02
 _OFFERS_FREE_CHOICE = -0.15
 
-_GREED_PERCENT = 50  # How often a playout takes a small board if it can. Always is weaker.
+_GREED_PERCENT = 50  # How often a playout takes a small board that it could take.
 
 
 def first_impression(before: State, after: State) -> float:
