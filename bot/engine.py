@@ -27,7 +27,6 @@ T = TypeVar("T")
 _ANSWER_SECONDS = (
     0.9  # The rest of a second and a half is for the requests to Discord before and after.
 )
-_LEAST_SECONDS = 0.005
 _HUNG_SECONDS = 10
 _LOST = (OSError, EOFError, pickle.UnpicklingError)
 
@@ -44,12 +43,14 @@ class Engine:
         self._process: subprocess.Popen[bytes] | None = None
         self._waiting = 0
 
-    async def ask(self, function: Callable[..., T], variant: str, *arguments: object) -> T:
-        """Call a function of `player` on a variant's rules."""
+    async def ask(
+        self, function: Callable[..., T], variant: str, *arguments: object, least: float = 0.005
+    ) -> T:
+        """Call a function of `player` on a variant. A search may take at `least` so long."""
         loop, rules = asyncio.get_running_loop(), VARIANTS[variant]
         if is_solvable(rules):
             return await loop.run_in_executor(self._solver, function, rules, *arguments)
-        job = partial(self._search, (function, variant, arguments), time.monotonic())
+        job = partial(self._search, (function, variant, arguments), time.monotonic(), least)
         self._waiting += 1
         try:
             answer: T = await loop.run_in_executor(self._messenger, job)
@@ -63,20 +64,20 @@ class Engine:
         self._messenger.shutdown(cancel_futures=True)
         self._end_process()
 
-    def _search(self, question: tuple[object, ...], asked_at: float) -> Any:
+    def _search(self, question: tuple[object, ...], asked_at: float, least: float) -> Any:
         try:
-            return self._exchange(question, asked_at)
+            return self._exchange(question, asked_at, least)
         except _LOST as error:
             log.warning("the engine was lost and is started again: %r", error)
             self._end_process()
-            return self._exchange(question, asked_at)
+            return self._exchange(question, asked_at, least)
 
-    def _exchange(self, question: tuple[object, ...], asked_at: float) -> Any:
+    def _exchange(self, question: tuple[object, ...], asked_at: float, least: float) -> Any:
         process = self._process = self._process or _start_process()
         assert process.stdin
         assert process.stdout
         share = (asked_at + _ANSWER_SECONDS - time.monotonic()) / max(1, self._waiting)
-        seconds = min(player.THINKING_SECONDS, max(_LEAST_SECONDS, share))
+        seconds = min(player.THINKING_SECONDS, max(least, share))
         watchdog = Timer(_HUNG_SECONDS, process.kill)
         watchdog.start()
         try:

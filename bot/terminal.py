@@ -10,6 +10,7 @@ from bot.game import DEFAULT_VARIANT, VARIANTS
 from bot.game.rules import Moves, Rules, Square, side_to_move
 from bot.game.squares import parse_square, plain, square_name
 from bot.text.board import draw_board, draw_numbered_board
+from bot.text.nested import is_nested
 
 LEAVE = "0"
 
@@ -71,6 +72,9 @@ def explain(rules: Rules) -> None:
     """Print the rules, unless everyone knows them."""
     if rules is not VARIANTS[DEFAULT_VARIANT]:
         print(fill(f"{rules.TITLE}: {rules.EXPLANATION}", 79))
+    if is_nested(rules):
+        print("Play a square marked *. The board in play is framed in #, and a won one is crossed")
+        print("or ringed.")
 
 
 def every_square(rules: Rules) -> str:

@@ -58,6 +58,8 @@ class Boards:
         self._latest: WeakValueDictionary[int, _Latest] = WeakValueDictionary()
         # By message. Where only a user installed the app, nothing else can edit that message.
         self._tokens: TTLCache[int, str] = TTLCache(_MOST_TOKENS, _TOKEN_SECONDS, clock)
+        # By game. Where Discord forces replies to be private, a game has no live board but this.
+        self._private: TTLCache[int, int] = TTLCache(_MOST_TOKENS, _TOKEN_SECONDS, clock)
 
     async def answer(self, interaction: discord.Interaction, outcome: Outcome) -> bool:
         """Answer with the board, in place of the pressed one or anew. Say whether others see it."""
@@ -72,8 +74,11 @@ class Boards:
                 raise
             private = False
 
-        if not private:  # Discord can force that, and a private board must not become the live one.
-            self._tokens[message_id] = interaction.token
+        self._tokens[message_id] = interaction.token
+        if private and not game.message_id and interaction.user.id == game.host_id:
+            self._private[game.id] = message_id
+            return False
+        if not private:
             if interaction.message:  # A press's token also reaches the message that was pressed.
                 self._tokens.setdefault(interaction.message.id, interaction.token)
             if message_id > game.message_id:
@@ -87,8 +92,8 @@ class Boards:
 
     async def redraw(self, game: Game) -> None:
         """Bring the live board up to date unasked, if Discord allows."""
-        if game.message_id:
-            await self._catch_up(self._note(game), game.message_id)
+        if message_id := game.message_id or self._private.get(game.id):
+            await self._catch_up(self._note(game), message_id)
 
     async def remind(self, game: Game) -> None:
         """Ping the player on turn, if Discord allows."""

@@ -23,10 +23,10 @@ _WHY: dict[Why, str] = {
     ),
     "forces a win": phrase("Play **{square}**. From there you can force a win."),
     "no choice": phrase("Play **{square}**. It's the only move left."),
-    "delays": phrase("Every move loses to perfect play. Try **{square}**, and hope for a slip."),
+    "delays": phrase("Every move loses to perfect play. **{square}** holds out best."),
     "blocks": phrase("Play **{square}**. It blocks your opponent, who would win there."),
     "only one holds": phrase("Play **{square}**. It's the only move that holds: all others lose."),
-    "strongest": phrase("Play **{square}**. It holds the draw, and sets what traps there are."),
+    "strongest": phrase("Play **{square}**. It holds the draw, and no move does more."),
 }
 _VERDICTS = {
     (100, 50): phrase("**A mistake:** it lets a win slip to a draw. **{better}** wins."),
@@ -76,7 +76,9 @@ def _hint(game: Game, ratings: player.Ratings) -> str:
             if ultimate.wins_a_board((*game.moves, square))
             else phrase("Play **{square}**. By my estimate it gives the best chances: {percent}%.")
         )
-    return say(text, square=name(game, square), percent=round(100 * ratings[square]))
+    hint = say(text, square=name(game, square), percent=min(99, round(100 * ratings[square])))
+    # The pad has no names on it, so show where the square is.
+    return f"{hint}\n{board_block(game._replace(moves=(*game.moves, square)))}"
 
 
 def _review(game: Game, turn: int) -> Screen:

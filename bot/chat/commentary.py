@@ -67,7 +67,8 @@ def variant_line(game: Game) -> str:
 
 def board_block(game: Game, chosen: int | None = None) -> str:
     """Draw the board as a code block."""
-    return f"```\n{draw_board(game.rules, game.moves, game.marks, chosen)}\n```"
+    board = draw_board(game.rules, game.moves, game.marks, chosen, is_live=not game.ending)
+    return f"```\n{board}\n```"
 
 
 def name(game: Game, square: Square) -> str:
@@ -126,18 +127,23 @@ def _turn(game: Game) -> str:
 
 
 def _where(game: Game, chosen: int | None) -> str:
-    if not is_nested(game.rules) or game.awaits_computer:
+    if game.awaits_computer and not game.can_post:  # After a restart, nothing can edit this.
+        return say("If it takes long, press Repost.")
+    if not is_nested(game.rules):
         return ""
+    if game.awaits_computer:  # As many lines as before and after, so that the pad stays put.
+        return say("Its move follows in a moment.")
     if (small := shown_board(game.moves, chosen)) is None:
         return say("Play in **any open board**. Choose it on the pad.")
     return say(_PLAY_IN[small])
 
 
 def _tip(game: Game, chosen: int | None) -> str:
-    if game.awaits_computer:  # After a restart in a group chat, the bot cannot edit this message.
-        tip = say("If this lasts more than a few seconds, press Repost.")
-    elif is_nested(game.rules) and shown_board(game.moves, chosen) is not None:
-        tip = say("The pad is the board framed in #. Arrows show where you send your opponent.")
+    if is_nested(game.rules) and shown_board(game.moves, chosen) is not None:
+        tip = say(
+            "The pad is the board framed in #. "
+            "Arrows show where a square sends the opponent; 🆓 lets them choose."
+        )
     elif game.rules.fading(game.moves):
         tip = say("A mark in (parentheses) vanishes at its owner's next move.")
     elif not game.has_begun and not game.series_id and not is_nested(game.rules):
@@ -172,16 +178,19 @@ def _lesson(game: Game) -> str:
         if is_exact:
             return say("No move would have held: the computer's opening forces a win.")
         return say("By my estimate no single move lost it: the game slipped away little by little.")
-    turn, better, *_ = fatal
+    turn, better, before, _ = fatal
     values = {
         "number": turn + 1,
         "played": name(game, game.moves[turn]),
         "better": name(game, better),
     }
+    if is_exact and before == 100:
+        return say("Move {number}, **{played}**, lost it. **{better}** would have won.", **values)
     if is_exact:
         return say("Move {number}, **{played}**, lost it. **{better}** would have held.", **values)
     return say(
-        "By my estimate move {number}, **{played}**, lost it. **{better}** looks better.", **values
+        "By my estimate move {number}, **{played}**, cost the most. **{better}** looks better.",
+        **values,
     )
 
 

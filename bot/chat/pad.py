@@ -21,7 +21,7 @@ def draw_pad(game: Game, chosen: int | None) -> Rows:
     """Draw the squares. On a nested board, draw one small board, or else the choice of them."""
     if not is_nested(game.rules):
         buttons = _squares(game)
-    elif (small := shown_board(game.moves, chosen)) is None:
+    elif (small := shown_board(game.moves, chosen)) is None or game.ending:
         buttons = _small_boards(game)
     else:
         buttons = _cells(game, small)
@@ -50,7 +50,8 @@ def _cells(game: Game, small: int) -> list[Button]:
 
 
 def _small_boards(game: Game) -> list[Button]:
-    in_play, line = ultimate.boards_in_play(game.moves), ultimate.line(game.moves)
+    in_play = () if game.ending else ultimate.boards_in_play(game.moves)
+    line = ultimate.line(game.moves)
     buttons = []
     for small, side in enumerate(ultimate.big_board(game.moves)):
         stands_out = small in in_play or ultimate.join(small, 4) in line

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
-from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -11,14 +10,15 @@ from bot.chat.boards import Boards, log_change
 from bot.computer import coach, player
 from bot.computer.solver import is_solvable, is_solved
 from bot.engine import Engine
-from bot.sessions.thinking import record_answer, record_mistakes, seed_for
+from bot.sessions.thinking import exact_mistakes, record_answer, record_mistakes, seed_for
+from bot.storage import games
 from bot.storage.database import Database, Unavailable
 from bot.storage.games import COMPUTER, Erased, Game
 
 log = logging.getLogger(__name__)
 
 _STUDY_SIMULATIONS = 10_000  # For each move of the game.
-_STUDY_BATCH = 8  # Moves put to the engine at once, so that games under way get their turn.
+_STUDY_SECONDS = 0.2  # Compiled, they take a tenth of this.
 
 
 class Thinker:
@@ -37,7 +37,7 @@ class Thinker:
         self._clock = clock
         self._spawn = spawn
         self._in_mind: set[tuple[int, int]] = set()
-        self._one_study_at_a_time = asyncio.Lock()
+        self._one_search_at_a_time = asyncio.Lock()
 
     def consider(self, game: Game) -> None:
         """Begin whatever the computer owes this game."""
@@ -52,12 +52,24 @@ class Thinker:
         """Return a finished game with its mistakes found and stored."""
         if game.mistakes is not None:
             return game
-        rate = partial(self.engine.ask, player.rate_moves, game.variant)
-        positions, ratings = coach.positions(game.moves), []
-        async with nullcontext() if is_solvable(game.rules) else self._one_study_at_a_time:
-            for first in range(0, len(positions), _STUDY_BATCH):
-                batch = positions[first : first + _STUDY_BATCH]
-                ratings += await asyncio.gather(*(rate(at, _STUDY_SIMULATIONS) for at in batch))
+        if not is_solvable(game.rules):
+            async with self._one_search_at_a_time:  # Games under way share the engine.
+                return await self._study_by_search(game.id)
+        if not is_solved(game.rules):
+            await self.engine.ask(player.prepare, game.variant)
+        return await self._database.run(
+            lambda db: record_mistakes(db, game.id, exact_mistakes(game))
+        )
+
+    async def _study_by_search(self, game_id: int) -> Game:
+        game = await self._database.run(lambda db: games.get(db, game_id))
+        if game.mistakes is not None:  # Somebody else pressed Review first.
+            return game
+        # The verdicts are kept, so neither a cold engine nor a busy one may cut them short.
+        while not await self.engine.ask(player.prepare, game.variant):  # noqa: ASYNC110
+            await asyncio.sleep(_STUDY_SECONDS)
+        rate = partial(self.engine.ask, player.rate_moves, game.variant, least=_STUDY_SECONDS)
+        ratings = [await rate(moves, _STUDY_SIMULATIONS) for moves in coach.positions(game.moves)]
         mistakes = coach.find_mistakes(game.moves, ratings)
         return await self._database.run(lambda db: record_mistakes(db, game.id, mistakes))
 

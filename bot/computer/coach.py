@@ -53,15 +53,15 @@ def find_mistakes(moves: Moves, ratings: Sequence[Ratings]) -> tuple[Mistake, ..
 
 
 def fatal_mistake(mistakes: Sequence[Mistake], loser: Side) -> Mistake | None:
-    """Return the mistake that left the loser behind for good, if there is one."""
-    fatal = None
+    """Return the costliest of the mistakes that left the loser behind for good."""
+    lasting: list[Mistake] = []
     for mistake in mistakes:
-        turn, _, before, after = mistake
+        turn, _, _, after = mistake
         if turn % 2 == other(loser) and after <= 50:
-            fatal = None  # The winner gave the advantage back.
-        elif turn % 2 == loser and after < 50 and (before >= 50 or not fatal):
-            fatal = mistake
-    return fatal
+            lasting.clear()  # The winner gave the advantage back.
+        elif turn % 2 == loser and after < 50:
+            lasting.append(mistake)
+    return max(lasting, key=lambda mistake: mistake[2] - mistake[3], default=None)
 
 
 def _winning_moves(rules: Rules, moves: Moves) -> set[Square]:
@@ -70,6 +70,7 @@ def _winning_moves(rules: Rules, moves: Moves) -> set[Square]:
 
 
 def _is_fork(rules: Rules, moves: Moves) -> bool:
-    """Say whether the side that just moved wins next, whatever the reply, in two or more ways."""
+    """Say whether the side that just moved wins next, whatever the reply, by two threats."""
     threats = [_winning_moves(rules, (*moves, reply)) for reply in rules.legal_moves(moves)]
-    return all(threats) and len(set().union(*threats)) > 1
+    # A reply that blocks neither leaves both, unless those two squares are all that is left.
+    return all(threats) and (len(threats) == 2 or any(len(left) > 1 for left in threats))

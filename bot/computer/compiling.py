@@ -39,6 +39,11 @@ def wait_until_compiled() -> bool:
     return bool(_compiled)
 
 
+def is_compiling() -> bool:
+    """Say whether waiting would bring a faster search."""
+    return _compiler().is_alive()
+
+
 def fastest_kernel() -> Kernel:
     """Return the compiled search if it is ready, else the same function uncompiled."""
     return _compiled[0] if _compiled else mcts.grow

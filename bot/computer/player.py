@@ -16,14 +16,15 @@ Ratings = dict[Square, float]
 THINKING_SECONDS = 0.6
 
 
-def prepare(rules: Rules, seconds: float = 0) -> None:
-    """Do what would otherwise hold up the first move: solve the variant, or begin compiling."""
+def prepare(rules: Rules, seconds: float = 0) -> bool:
+    """Solve the variant, or begin compiling. Say whether the computer is at its full strength."""
     if is_solvable(rules):
         solve(rules)
-    else:
-        from bot.computer import search
+        return True
+    from bot.computer import compiling
 
-        search.warm_up()
+    compiling.warm_up()
+    return not compiling.is_compiling()
 
 
 def choose_move(

@@ -24,10 +24,13 @@ def answer_if_known(game: Game, now: int) -> Game:
         return game._replace(alarm_at=now + RETHINK_SECONDS) if game.awaits_computer else game
     if game.awaits_computer:
         game = place(game, player.choose_move(game.rules, game.moves, game.level, seed_for(game)))
-    if game.lost_to_computer:
-        ratings = [player.rate_moves(game.rules, moves) for moves in coach.positions(game.moves)]
-        game = game._replace(mistakes=coach.find_mistakes(game.moves, ratings))
-    return game
+    return game._replace(mistakes=exact_mistakes(game)) if game.lost_to_computer else game
+
+
+def exact_mistakes(game: Game) -> tuple[Mistake, ...]:
+    """Study a game of a solved variant."""
+    ratings = [player.rate_moves(game.rules, moves) for moves in coach.positions(game.moves)]
+    return coach.find_mistakes(game.moves, ratings)
 
 
 def seed_for(game: Game) -> int:

@@ -4,14 +4,21 @@ from bot.game.rules import Moves, Rules
 from bot.text.nested import draw_nested_board, is_nested
 
 
-def draw_board(rules: Rules, moves: Moves, marks: str = "XO", chosen: int | None = None) -> str:
+def draw_board(
+    rules: Rules,
+    moves: Moves,
+    marks: str = "XO",
+    chosen: int | None = None,
+    *,
+    is_live: bool = True,
+) -> str:
     """Draw a lettered board. [X] is the deciding line or else the last move, and (X) goes next.
 
     `marks` holds the mark of the side that moved first, then the other's. `chosen` is the small
-    board that a player with a free choice has picked.
+    board that a player with a free choice has picked. Only a live board shows where to play.
     """
     if is_nested(rules):
-        return draw_nested_board(moves, marks, chosen)
+        return draw_nested_board(moves, marks, chosen, is_live=is_live)
     frames = dict.fromkeys(rules.fading(moves), "({})")
     frames |= dict.fromkeys(rules.line(moves) or moves[-1:], "[{}]")
     cells = [

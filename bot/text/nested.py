@@ -27,15 +27,15 @@ def shown_board(moves: Moves, chosen: int | None = None) -> int | None:
     return chosen if chosen in in_play else None
 
 
-def draw_nested_board(moves: Moves, marks: str, chosen: int | None = None) -> str:
+def draw_nested_board(moves: Moves, marks: str, chosen: int | None, *, is_live: bool) -> str:
     """Draw all 81 squares. The board in play is framed, and a won one is a single large mark."""
     canvas = [list(_RULE if y % 4 == 0 else _ROW.format(y - y // 4)) for y in range(13)]
-    if (shown := shown_board(moves, chosen)) is not None:
+    if (shown := shown_board(moves, chosen)) is not None and is_live:
         _paint(canvas, ultimate.join(shown, 4), _FRAME)
     for square, side in enumerate(ultimate.board(moves)):
         _paint(canvas, square, "." if side is None else marks[side])
     for square in ultimate.legal_moves(moves):
-        if shown in {None, ultimate.split(square)[0]}:
+        if is_live and shown in {None, ultimate.split(square)[0]}:
             _paint(canvas, square, "*")
     for small, side in enumerate(ultimate.big_board(moves)):
         if side is not None:

@@ -252,3 +252,13 @@ async def test_a_deleted_board_is_tried_only_once(fake, client):
     await fake.command(ANN, place, "board")
     await client.idle()
     assert sum(request.startswith("PATCH") for request in fake.requests) == 1
+
+
+async def test_the_computers_second_edit_reaches_a_board_that_discord_made_private(fake, client):
+    place = fake.place("user-installed server", forces_private=True)
+    options = {"variant": "ultimate", "first": "opponent", "level": "easy"}
+    board = (await fake.command(ANN, place, "start", **options)).message
+    await client.idle()
+    assert (len(board.marks), bool(board.free_squares)) == (1, True)
+    await fake.tap(ANN, board, "Resign")
+    assert not set("#*") & set(board.block)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from bot.game import VARIANTS
+from bot.storage.games import GAMES
 from tests.support.seen import marks_in
 
 
@@ -113,6 +114,20 @@ async def test_a_loss_names_the_move_and_the_review_finds_it(ann):
     await ann.taps(review, "Next")
     assert "**Move 6 of 6**" in review.text
     assert review.button("Next")["disabled"]
+
+
+async def test_an_ultimate_review_does_not_depend_on_how_warm_the_engine_is(server, ann):
+    async def reviewed():
+        board = await ann.types("start", variant="ultimate", opponent=ann)
+        for _ in range(20):
+            await ann.taps(board, board.free_squares[0])
+        await server.wait(10)
+        await ann.taps(await ann.taps(board, "Resign"), "Review")
+
+    await reviewed()
+    await reviewed()
+    cold, warm = await server.directly(lambda db: [row.mistakes for row in db.execute(GAMES)])
+    assert cold == warm != ()
 
 
 async def test_a_game_that_was_lost_from_the_start_says_so(ann):

@@ -46,3 +46,8 @@ def test_the_mistake_that_lost_is_the_one_that_the_winner_did_not_give_back():
     ]
     assert coach.fatal_mistake(found, loser=1) == found[2]
     assert coach.fatal_mistake(found[:2], loser=1) is None
+
+
+def test_of_estimated_mistakes_the_costliest_is_blamed():
+    found = [(10, 0, 57, 44), (20, 0, 39, 18), (30, 0, 30, 0)]
+    assert coach.fatal_mistake(found, loser=0) == found[2]
