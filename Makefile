@@ -5,7 +5,7 @@ PYTHON ?= $(shell for name in python3 python python3.14 python3.13 python3.12 py
 	$$name -c '$(RECENT)' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 
-.PHONY: run test lint pin
+.PHONY: run test lint pin texts
 
 run: .venv/has-demo
 	@$(BIN)/ttt
@@ -18,6 +18,10 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports --no-cache
+
+# Brings the translation files up to date, after a change to a text in the source.
+texts: .venv/has-test
+	$(BIN)/python -m bot.language.catalogues
 
 # Rewrites requirements.txt, after a change to the dependencies in pyproject.toml.
 pin: $(BIN)/pip

@@ -37,4 +37,4 @@ if __name__ == "__main__":
             orders = [season(Path(scratch), seed, games) for seed in range(20)]
             pairs = [upper > lower for order in orders for upper, lower in combinations(order, 2)]
             exact = sum(order == sorted(STRENGTHS, reverse=True) for order in orders)
-            print(f"{games} games: {sum(pairs) / len(pairs):.0%} of pairs, {exact} of 20 seasons")
+            print(f"{games} games: {sum(pairs) / len(pairs):.1%} of pairs, {exact} of 20 seasons")

@@ -10,6 +10,7 @@ from threading import Thread
 
 import simcord
 
+from bot.chat.admin import ADMIN_PERMISSIONS
 from bot.chat.client import Bot
 from bot.config import Settings
 from bot.logs import start_logging
@@ -19,7 +20,8 @@ from bot.storage.database import Database
 
 _WELCOME = """\
 This is the real bot in a simulated Discord. Type `/ttt start` below, press Enter, then press the \
-send arrow. **Viewing as**, above, switches player. Scroll down if a reply is out of sight."""
+send arrow. **Viewing as**, above, switches player; Player 1 is an admin. \
+Scroll down if a reply is out of sight."""
 
 
 def run_demo(*, open_browser: bool) -> None:
@@ -45,7 +47,11 @@ async def _serve(bot: Bot, stop: asyncio.Event, *, open_browser: bool) -> None:
         world.backend.bot_user.name = "Tic-tac-toe"
         server = world.create_guild("Demo")
         channel = server.create_text_channel("tic-tac-toe")
-        players = [server.add_member(world.create_user(name)) for name in ("Player 1", "Player 2")]
+        admin = server.create_role("Admin", permissions=ADMIN_PERMISSIONS)
+        players = [
+            server.add_member(world.create_user("Player 1"), roles=[admin]),
+            server.add_member(world.create_user("Player 2")),
+        ]
         await server.create_webhook(channel, "Demo").send(_WELCOME)
         async with world.preview(channel, viewers=players, layout="channel") as preview:
             print(f"The demo is at {preview.url}", flush=True)

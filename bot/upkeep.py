@@ -38,6 +38,7 @@ def check(settings: Settings) -> bool:
 
 def back_up(settings: Settings, path: Path) -> None:
     """Copy the database to a new file."""
+    _require_used(settings)
     with _opened(settings, revision=None) as engine:
         print(f"Copied {describe(engine)} to {path}. Games: {backups.back_up(engine, path)}.")
 
@@ -50,16 +51,18 @@ def restore(settings: Settings, path: Path) -> None:
 
 def forget_user(settings: Settings, user_id: int) -> None:
     """Do what `/ttt forget` does."""
+    _require_used(settings)
     with _opened(settings) as engine:
         _, count = run_patiently(engine, lambda db: forget(db, user_id, int(time.time())))
-        print(f"Erased that user from {describe(engine)}. Games that had them: {count}.")
+        print(f"That user is not in {describe(engine)} now. Games that had them: {count}.")
 
 
 def forget_server(settings: Settings, guild_id: int) -> None:
     """Erase a server's games, standings and settings."""
+    _require_used(settings)
     with _opened(settings) as engine:
         count = run_patiently(engine, lambda db: erase_server(db, guild_id))
-        print(f"Erased that server from {describe(engine)}. Games that it had: {count}.")
+        print(f"That server is not in {describe(engine)} now. Games that it had: {count}.")
 
 
 async def _findings(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
@@ -82,6 +85,13 @@ async def _findings(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
             yield finding
     except SetupError as error:
         yield False, str(error)
+
+
+def _require_used(settings: Settings) -> None:
+    """Refuse a mistyped address or the wrong folder, which would look like success."""
+    with _opened(settings, revision=None) as engine:
+        if not stored_revision(engine):
+            raise SetupError(f"The bot has never used {describe(engine)}. Check DATABASE_URL.")
 
 
 @contextmanager

@@ -15,6 +15,8 @@ async def play(ttt, folder):
         started = await fake.command(User(1), fake.place(), "start", first="me", level="master")
         await fake.tap(User(1), started.message, "A1")
         assert started.message.marks == {"A1": "X", "B2": "O"}
+        in_german = await fake.command(User(1, locale="de"), fake.place(), "help")
+        assert in_german.notice != (await fake.command(User(1), fake.place(), "help")).notice
 
 
 if __name__ == "__main__":

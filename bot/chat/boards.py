@@ -5,19 +5,24 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 import discord
 from cachetools import TTLCache
 
 from bot.chat.drawing import draw, draw_outdated, draw_reminder, draw_retired
-from bot.chat.replies import ALREADY_ANSWERED, UNDELIVERED, edit, post
+from bot.chat.replies import ALREADY_ANSWERED, INVALID_BODY, UNDELIVERED, edit, post
+from bot.language import speaking
+from bot.sessions.admin import drop_emojis
 from bot.sessions.playing import record_board
 from bot.sessions.request import Outcome
-from bot.storage.database import Database
+from bot.storage.database import Database, Unavailable
 from bot.storage.games import Game
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _ANSWER_SECONDS = 3
 _TOKEN_SECONDS = 14 * 60  # Discord allows 15.
@@ -66,7 +71,7 @@ class Boards:
         game = outcome.game
         latest = self._note(game)
         try:
-            message_id, private = await _respond(interaction, outcome)
+            message_id, private = await self._send(game, partial(_respond, interaction, outcome))
         except UNDELIVERED as error:
             if not (message_id := await _board_already_sent(interaction, error)):
                 if not self._was_beaten_to(interaction, error):
@@ -97,7 +102,8 @@ class Boards:
 
     async def remind(self, game: Game) -> None:
         """Ping the player on turn, if Discord allows."""
-        arguments = draw_reminder(game).arguments()
+        with speaking(game.language):
+            arguments = draw_reminder(game).arguments()
         await self._unasked(
             game,
             game.message_id,
@@ -132,13 +138,30 @@ class Boards:
                 return
 
     async def _edit(self, game: Game, message_id: int) -> bool:
-        arguments = (draw_retired if message_id < game.message_id else draw)(game).arguments()
+        drawn = draw_retired if message_id < game.message_id else draw
+
+        def edit_with(call: Callable[..., Awaitable[object]]) -> Awaitable[object]:
+            return self._send(game, lambda shown: call(**drawn(shown).arguments()))
+
         return await self._unasked(
             game,
             message_id,
-            lambda webhook: webhook.edit_message(message_id, **arguments),
-            lambda channel: channel.get_partial_message(message_id).edit(**arguments),
+            lambda webhook: edit_with(partial(webhook.edit_message, message_id)),
+            lambda channel: edit_with(channel.get_partial_message(message_id).edit),
         )
+
+    async def _send(self, game: Game, send: Callable[[Game], Awaitable[T]]) -> T:
+        """Send a board in its game's language, and without an emoji that has been deleted."""
+        with speaking(game.language):
+            try:
+                return await send(game)
+            except discord.HTTPException as error:
+                if error.code != INVALID_BODY or not game.emojis:
+                    raise
+            sent = await send(game._replace(emojis=""))
+        with suppress(Unavailable):
+            await self._database.run(partial(drop_emojis, game=game))
+        return sent
 
     async def _unasked(
         self,
@@ -171,9 +194,10 @@ class Boards:
         return False
 
 
-async def _respond(interaction: discord.Interaction, outcome: Outcome) -> tuple[int, bool]:
+async def _respond(
+    interaction: discord.Interaction, outcome: Outcome, game: Game
+) -> tuple[int, bool]:
     """Send the one response. Return its message's id, and whether that is private."""
-    game = outcome.game
     if (pressed := interaction.message) and not outcome.anew:
         is_outdated = pressed.id < game.message_id and outcome.chosen is None
         await edit(interaction, draw_outdated(game) if is_outdated else draw(game, outcome.chosen))

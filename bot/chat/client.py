@@ -11,16 +11,18 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import notices
+from bot.chat.admin import Admin, objection
 from bot.chat.boards import Boards
 from bot.chat.commands import TicTacToe
 from bot.chat.flood import FloodGate
 from bot.chat.presses import press
-from bot.chat.registration import install_types, register_commands
+from bot.chat.registration import Translator, install_types, register_commands
 from bot.chat.replies import apologise, note_arrival, report
 from bot.chat.responder import Responder
 from bot.chat.sweeper import Sweeper
 from bot.chat.thinker import Thinker
 from bot.config import Settings
+from bot.language import ENGLISH, language_for, say, speak
 from bot.metrics import ERRORS
 from bot.storage.database import Database
 
@@ -42,7 +44,7 @@ class _Tree(app_commands.CommandTree["Bot"]):
         self, interaction: discord.Interaction["Bot"], error: app_commands.AppCommandError, /
     ) -> None:
         if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
-            await apologise(interaction, notices.UNKNOWN)
+            await apologise(interaction, say(notices.UNKNOWN))
         else:
             await report(interaction, error.__cause__ or error)
 
@@ -87,6 +89,9 @@ class Bot(commands.AutoShardedBot):
         game = TicTacToe(self._responder)
         await self.add_cog(game)
         self.tree.add_command(app_commands.ContextMenu(name="Challenge", callback=game.challenge))
+        if self.tree.allowed_installs.guild or self.settings.dev_guild_id:
+            await self.add_cog(Admin(self._responder, is_global=not self.settings.dev_guild_id))
+        await self.tree.set_translator(Translator())
         await self.add_cog(self.sweeper)
         self._registration = asyncio.create_task(
             register_commands(self.tree, self._database, self.settings.dev_guild_id)
@@ -101,16 +106,18 @@ class Bot(commands.AutoShardedBot):
                 await report(interaction, error)
 
     async def admit(self, interaction: discord.Interaction) -> bool:
-        """Take on an interaction, or refuse it as part of a flood."""
+        """Take on an interaction, unless it is part of a flood or only for admins."""
         self._track(asyncio.current_task())
         note_arrival(interaction)
+        speak(language_for(str(interaction.locale)) or ENGLISH)
         excess = self._flood_gate.excess(interaction.user.id, self._clock())
         if excess == 1:
             log.warning("user %d is flooding", interaction.user.id)
         if excess:
             ERRORS.labels("flood").inc()
-            await apologise(interaction, notices.TOO_FAST)
-        return not excess
+        if refusal := say(notices.TOO_FAST) if excess else objection(interaction):
+            await apologise(interaction, refusal)
+        return not refusal
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Keep a gateway that drops session after session from using up the day's logins."""

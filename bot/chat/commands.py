@@ -1,48 +1,68 @@
 """The `/ttt` slash commands."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import coaching, notices
+from bot.chat.commentary import LEVEL_NAMES
 from bot.chat.help import draw_help
-from bot.chat.replies import post, report, tell
+from bot.chat.replies import report, tell
 from bot.chat.responder import Responder
 from bot.chat.standings import draw_leaderboard, draw_stats
-from bot.computer.levels import DEFAULT_LEVEL, Level
-from bot.game import DEFAULT_VARIANT, VARIANTS
+from bot.computer.levels import Level
+from bot.game import VARIANTS
 from bot.game.squares import LONGEST_ENTRY, suggest_squares
+from bot.language import phrase
 from bot.sessions import playing, standings, starting
 from bot.sessions.request import Refusal, Setup
 from bot.storage.games import ANYONE, First
 
+
+def choices(labels: Mapping[Any, str]) -> list[app_commands.Choice[str]]:
+    """Return an option's values, each with a label that is translated."""
+    return [app_commands.Choice(name=label, value=value) for value, label in labels.items()]
+
+
 _MOST_SUGGESTIONS = 25
-_VARIANT_CHOICES = [app_commands.Choice(name=name, value=name) for name in VARIANTS]
+VARIANT_CHOICES = choices({name: rules.TITLE for name, rules in VARIANTS.items()})
+LEVEL_CHOICES = choices(LEVEL_NAMES)
+_FIRST_CHOICES = choices(
+    {"random": phrase("random"), "me": phrase("me"), "opponent": phrase("opponent")}
+)
 
 
-class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic-tac-toe"):
+class TicTacToe(commands.GroupCog, group_name="ttt", group_description=phrase("Play tic-tac-toe")):
     """Each command reads its options and names one action."""
 
     def __init__(self, responder: Responder) -> None:
         self._responder = responder
 
-    @app_commands.command()
-    @app_commands.describe(
-        opponent="Somebody to challenge, or yourself to play both sides (default: the computer)",
-        level="How well the computer plays (default: medium)",
-        variant="The rules to play by (default: classic)",
-        first="Who moves first (default: random)",
+    @app_commands.command(
+        description=phrase(
+            "Play the computer, challenge somebody, or name yourself to play both sides."
+        )
     )
-    @app_commands.choices(variant=_VARIANT_CHOICES)
+    @app_commands.describe(
+        opponent=phrase(
+            "Somebody to challenge, or yourself to play both sides (default: the computer)"
+        ),
+        level=phrase("How well the computer plays"),
+        variant=phrase("The rules to play by"),
+        first=phrase("Who moves first (default: random)"),
+    )
+    @app_commands.choices(level=LEVEL_CHOICES, variant=VARIANT_CHOICES, first=_FIRST_CHOICES)
     async def start(
         self,
         interaction: discord.Interaction,
         opponent: discord.User | None = None,
-        level: Level = DEFAULT_LEVEL,
-        variant: str = DEFAULT_VARIANT,
+        level: Level | None = None,
+        variant: str | None = None,
         first: First = "random",
     ) -> None:
-        """Play the computer, or challenge somebody."""
         await self._start(interaction, opponent, Setup(variant, level, first))
 
     async def challenge(self, interaction: discord.Interaction, opponent: discord.User) -> None:
@@ -60,27 +80,24 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
             setup = setup._replace(opponent_id=opponent.id)
             await self._responder.act(interaction, starting.start, setup)
 
-    @app_commands.command(name="open")
-    @app_commands.describe(variant="The rules to play by (default: classic)")
-    @app_commands.choices(variant=_VARIANT_CHOICES)
+    @app_commands.command(name="open", description=phrase("Challenge anyone here."))
+    @app_commands.describe(variant=phrase("The rules to play by"))
+    @app_commands.choices(variant=VARIANT_CHOICES)
     async def open_challenge(
-        self, interaction: discord.Interaction, variant: str = DEFAULT_VARIANT
+        self, interaction: discord.Interaction, variant: str | None = None
     ) -> None:
-        """Challenge anyone here."""
         await self._responder.act(interaction, starting.start, Setup(variant, opponent_id=ANYONE))
 
-    @app_commands.command()
-    @app_commands.describe(allow="Whether people may challenge you")
+    @app_commands.command(description=phrase("Turn challenges to you off or on."))
+    @app_commands.describe(allow=phrase("Whether people may challenge you"))
     async def challenges(self, interaction: discord.Interaction, allow: bool) -> None:
-        """Turn challenges to you off or on."""
         await self._responder.allow_challenges(interaction, allow=allow)
 
-    @app_commands.command()
-    @app_commands.describe(square="A column and a row, such as B2")
+    @app_commands.command(description=phrase("Play a square by name."))
+    @app_commands.describe(square=phrase("A column and a row, such as B2"))
     async def move(
         self, interaction: discord.Interaction, square: app_commands.Range[str, 1, LONGEST_ENTRY]
     ) -> None:
-        """Play a square."""
         await self._responder.act(interaction, playing.type_move, square)
 
     @move.autocomplete("square")
@@ -98,47 +115,40 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description="Play tic
         names = suggest_squares(typed, game.rules.legal_moves(game.moves), game.rules.SIZE)
         return [app_commands.Choice(name=name, value=name) for name in names[:_MOST_SUGGESTIONS]]
 
-    @app_commands.command()
+    @app_commands.command(description=phrase("Get the best move, and why."))
     async def hint(self, interaction: discord.Interaction) -> None:
-        """Get the best move, and why."""
         await coaching.give_hint(self._responder, interaction)
 
-    @app_commands.command()
+    @app_commands.command(description=phrase("Bring the board to the bottom of the channel."))
     async def board(self, interaction: discord.Interaction) -> None:
-        """Bring the board to the bottom of the channel."""
         await self._responder.act(interaction, playing.show_board)
 
-    @app_commands.command()
+    @app_commands.command(description=phrase("Give up your game, or withdraw your challenge."))
     async def resign(self, interaction: discord.Interaction) -> None:
-        """Give up your game, or withdraw your challenge."""
         await self._responder.act(interaction, playing.resign)
 
-    @app_commands.command()
-    @app_commands.describe(player="Whose stats to show (default: yours)")
+    @app_commands.command(description=phrase("Show a player's record and rating here."))
+    @app_commands.describe(player=phrase("Whose stats to show (default: yours)"))
     async def stats(
         self, interaction: discord.Interaction, player: discord.User | None = None
     ) -> None:
-        """Show a player's record and rating here."""
         user = player or interaction.user
         stats = await self._responder.run(interaction, standings.stats, user.id)
-        await post(interaction, draw_stats(stats))
+        await self._responder.share(interaction, lambda: draw_stats(stats))
 
-    @app_commands.command()
-    @app_commands.describe(variant="Which ratings to show (default: classic)")
-    @app_commands.choices(variant=_VARIANT_CHOICES)
+    @app_commands.command(description=phrase("Show the best players here."))
+    @app_commands.describe(variant=phrase("Which ratings to show"))
+    @app_commands.choices(variant=VARIANT_CHOICES)
     async def leaderboard(
-        self, interaction: discord.Interaction, variant: str = DEFAULT_VARIANT
+        self, interaction: discord.Interaction, variant: str | None = None
     ) -> None:
-        """Show the best players here."""
         board = await self._responder.run(interaction, standings.leaderboard, variant)
-        await post(interaction, draw_leaderboard(board))
+        await self._responder.share(interaction, lambda: draw_leaderboard(board))
 
-    @app_commands.command()
+    @app_commands.command(description=phrase("Erase what is stored about you."))
     async def forget(self, interaction: discord.Interaction) -> None:
-        """Erase what is stored about you."""
         await tell(interaction, notices.ask_to_forget())
 
-    @app_commands.command()
+    @app_commands.command(description=phrase("Learn how to play."))
     async def help(self, interaction: discord.Interaction) -> None:
-        """Learn how to play."""
-        await tell(interaction, draw_help())
+        await tell(interaction, draw_help(interaction.client))

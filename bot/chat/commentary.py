@@ -1,5 +1,6 @@
 """The text of a board message. A reader who sees only this knows everything."""
 
+from bot.chat.screen import moment
 from bot.computer.coach import fatal_mistake
 from bot.computer.levels import Level
 from bot.computer.solver import is_solvable
@@ -122,7 +123,7 @@ def _turn(game: Game) -> str:
         "{player}, your turn as **{mark}**.", player=_player(game, side), mark=game.marks[side]
     )
     if game.deadline:
-        turn += " " + say("Time runs out {when}.", when=f"<t:{game.deadline}:R>")
+        turn += " " + say("Time runs out {when}.", when=moment(game.deadline))
     return turn
 
 
@@ -158,6 +159,8 @@ def _result(game: Game) -> str:
         return say("**Abandoned.** A new game took its place after five idle minutes.")
     if game.ending == "cancelled":
         return say("**Cancelled.** It ended before both players had moved, so nobody loses.")
+    if game.ending == "stopped":
+        return say("**Stopped.** An admin ended this game, so nobody wins.")
     if game.winner is None:
         return f"{say(_DRAW)} {say(game.rules.DRAWN)}"
     is_earned = game.ending == "played" and not game.lost_to_computer
@@ -207,8 +210,8 @@ def _what_counts(game: Game) -> str:
         host = f"{mention(game.host_id)} **{host_points}** ({host_change:+})"
         guest = f"{mention(game.guest_id)} **{guest_points}** ({guest_change:+})"
         return say("Ratings: {host}, {guest}", host=host, guest=guest)
-    if game.is_duel and game.has_begun and FORGOTTEN not in game.players:
-        return "-# " + say("Not rated: a pair gets three rated games in 24 hours.")
+    if game.is_duel and game.has_result and game.counted and FORGOTTEN not in game.players:
+        return "-# " + say("Not rated: the limit of three rated games in 24 hours is reached.")
     if game.hinted and game.guest_id == COMPUTER and game.winner == game.host_side:
         return "-# " + say("A win with hints stays out of the stats.")
     return ""
@@ -220,5 +223,5 @@ def _rematch_offer(game: Game) -> str:
     return say(
         "{player} wants a rematch. The offer lapses {when}.",
         player=mention(game.rematch_by),
-        when=f"<t:{game.updated_at + game.turn_seconds}:R>",
+        when=moment(game.updated_at + game.turn_seconds),
     )

@@ -7,7 +7,7 @@ from discord import ButtonStyle
 from bot.chat.commentary import describe, mention
 from bot.chat.invitations import draw_challenge
 from bot.chat.pad import draw_pad
-from bot.chat.screen import Button, Screen, button_id
+from bot.chat.screen import Button, Screen, button_id, moment
 from bot.language import say
 from bot.storage.games import COMPUTER, Game, NeverBegan
 
@@ -40,7 +40,7 @@ def draw_reminder(game: Game) -> Screen:
         "{player}, it's [your turn]({link}). Time runs out {when}.",
         player=mention(game.player_to_move),
         link=link(game),
-        when=f"<t:{game.deadline}:R>",
+        when=moment(game.deadline),
     )
     return Screen(text, ping=game.player_to_move)
 

@@ -1,31 +1,24 @@
 """The help: one page on the commands, and one on each variant."""
 
-from discord import ButtonStyle
+import discord
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
 
 from bot.chat.screen import Button, Rows, Screen, button_id, rows_of
 from bot.game import VARIANTS
 from bot.game.squares import parse_square
-from bot.language import phrase, say
+from bot.language import say
 from bot.text.board import draw_board
 from bot.text.nested import is_nested
 
-_COMMANDS = {
-    "start": phrase("Play the computer, challenge somebody, or name yourself to play both sides."),
-    "open": phrase("Challenge anyone here."),
-    "move": phrase("Play a square by name."),
-    "hint": phrase("Get the best move, and why."),
-    "board": phrase("Bring the board to the bottom of the channel."),
-    "resign": phrase("Give up your game, or withdraw your challenge."),
-    "stats": phrase("Show a player's record and rating here."),
-    "leaderboard": phrase("Show the best players here."),
-    "forget": phrase("Erase what is stored about you."),
-    "challenges": phrase("Turn challenges to you off or on."),
-}
 _NESTED_EXAMPLE = "E5 E4 E2 F4 H2 D4 B2 C4"
 
 
-def draw_help() -> Screen:
-    """Draw the first page."""
+def draw_help(client: discord.Client) -> Screen:
+    """Draw the first page, from the commands' own descriptions."""
+    assert isinstance(client, commands.AutoShardedBot)
+    group = client.tree.get_command("ttt")
+    assert isinstance(group, app_commands.Group)
     lines = (
         "## " + say("Tic-tac-toe"),
         say(
@@ -33,7 +26,7 @@ def draw_help() -> Screen:
             "**A1** is the top left. Brackets show the last move, or the winning line."
         ),
         "",
-        *(f"`/ttt {name}` {say(text)}" for name, text in _COMMANDS.items()),
+        *(f"`/ttt {each.name}` {say(each.description)}" for each in group.commands),
         "",
         say("Choose a `variant` when you start. The buttons below give the rules in full."),
         *(f"**{say(rules.TITLE)}** · {say(rules.SUMMARY)}" for rules in VARIANTS.values()),

@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.chat.commentary import mention, variant_line
-from bot.chat.screen import Button, Screen, button_id
+from bot.chat.screen import Button, Screen, button_id, moment
 from bot.language import phrase, say
 from bot.storage.games import ANYONE, Ending, Game
 
@@ -43,4 +43,4 @@ def _terms(game: Game) -> str:
         first = say("A coin toss decides who starts.")
     else:
         first = say("{player} starts.", player=mention(game.players[0]))
-    return f"-# {first} " + say("The challenge lapses {when}.", when=f"<t:{game.deadline}:R>")
+    return f"-# {first} " + say("The challenge lapses {when}.", when=moment(game.deadline))

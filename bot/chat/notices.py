@@ -4,10 +4,10 @@ from discord import ButtonStyle
 
 from bot.chat.commentary import board_block, describe, example_square, mention
 from bot.chat.drawing import link, show_board_button
-from bot.chat.screen import Button, Screen, button_id
+from bot.chat.screen import Button, Screen, button_id, mentions, moment
 from bot.language import phrase, say
+from bot.sessions.admission import free_at
 from bot.sessions.request import Reason, Refusal
-from bot.sessions.starting import free_at
 
 APOLOGY = phrase(
     "Sorry, something went wrong on my side. Try again, or see the game with `/ttt board`."
@@ -21,7 +21,7 @@ UNSEEN = phrase(
     "Discord shows my replies here only to you, so nobody could join this game. "
     "Play in a DM or group chat, or ask an admin to add me to the server."
 )
-ERASED = phrase("Done. Nothing about you is stored any more. Messages already posted stay.")
+ERASED = phrase("Done. Your id, stats and ratings are erased. Messages already posted stay.")
 KEPT = phrase("Nothing was erased.")
 GAME_GONE = phrase("I no longer have that game. `/ttt start` begins a new one.")
 
@@ -39,10 +39,12 @@ _REFUSALS: dict[Reason, str] = {
         "You're already playing [a game]({link}) here. To play two at once, start one in a thread."
     ),
     "challenge over": phrase("That challenge is over. `/ttt start` makes a new one."),
+    "cooling down": phrase("This server has a pause between games. You can start one {when}."),
     "declined": phrase("Declined. You can also stop all challenges to you."),
     "game gone": GAME_GONE,
     "game over": phrase("That game is over. `/ttt start` begins a new one."),
     "no game": phrase("No game is being played here. `/ttt start` begins one."),
+    "no game to stop": phrase("There is no such game in this channel. Run this where it is."),
     "no hints": phrase("There are no hints against another person. Afterwards, press **Review**."),
     "no room to accept": phrase(
         "[Another game]({link}) is being played here. Accept again when it has ended."
@@ -72,6 +74,9 @@ _REFUSALS: dict[Reason, str] = {
     "raced": phrase("Your last move was still on its way, so I didn't play this one."),
     "square taken": phrase("That square is taken. Pick a free one: it's still your turn."),
     "thinking": phrase("The computer is still thinking. Try again in a second."),
+    "which game": phrase("Several games are being played here. Name a `player` in the one to end."),
+    "wrong channel": phrase("In this server, games are played in {channels}, and their threads."),
+    "wrong role": phrase("In this server, playing takes one of these roles: {roles}"),
 }
 
 
@@ -108,13 +113,16 @@ def explain(refusal: Refusal) -> Screen:
     if reason == "declined":
         off = Button(button_id("challenges", "off"), say("Turn challenges off"))
         return Screen(say(_REFUSALS[reason]), ((off,),))
+    if server := refusal.server:
+        channels, roles = mentions("#", server.channel_ids), mentions("@&", server.role_ids)
+        return Screen(say(_REFUSALS[reason], channels=channels, roles=roles))
     if game is None:
-        return notice(_REFUSALS[reason])
+        return Screen(say(_REFUSALS[reason], when=moment(refusal.until)))
     text = say(
         _REFUSALS[reason],
         link=link(game),
         example=example_square(game),
-        free=f"<t:{free_at(game)}:R>",
+        free=moment(free_at(game)),
         host=mention(game.host_id),
         guest=mention(game.guest_id),
         on_turn=mention(game.player_to_move),

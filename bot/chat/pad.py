@@ -10,11 +10,12 @@ from bot.text.nested import is_nested, shown_board
 
 # Every button is one emoji, because labels of different letters make buttons of different widths.
 # The marks are white on colour, so they stay readable on a faded or highlighted button.
-_MARKS = {"X": "❎", "O": "🅾️"}
+USUAL_MARKS = "❎ 🅾️"
 _EMPTY = "▫️"
 _SENDS_TO = ("↖️", "⬆️", "↗️", "⬅️", "⏺️", "➡️", "↙️", "⬇️", "↘️")
 _SENDS_ANYWHERE = "🆓"
 _OPEN_BOARD = "🔍"
+SIGNS = (_EMPTY, *_SENDS_TO, _SENDS_ANYWHERE, _OPEN_BOARD)
 
 
 def draw_pad(game: Game, chosen: int | None) -> Rows:
@@ -72,4 +73,6 @@ def _square(game: Game, square: Square, side: Side | None, free: str, style: But
 
 
 def _face(game: Game, side: Side | None, free: str) -> str:
-    return free if side is None else _MARKS[game.marks[side]]
+    if side is None:
+        return free
+    return (game.emojis or USUAL_MARKS).split()["XO".index(game.marks[side])]

@@ -5,12 +5,13 @@ from typing import cast
 
 import discord
 
-from bot.chat import coaching, notices
+from bot.chat import admin, coaching, notices
 from bot.chat.help import draw_help, draw_rules
 from bot.chat.replies import apologise, edit, turn_page
 from bot.chat.responder import Responder
 from bot.chat.standings import draw_leaderboard, draw_stats
 from bot.computer.levels import Level
+from bot.language import say
 from bot.sessions import challenges, playing, standings, starting
 from bot.sessions.request import Outcome, Request, Setup
 from bot.storage import Connection
@@ -61,12 +62,14 @@ async def press(responder: Responder, interaction: discord.Interaction, message_
             await responder.forget(interaction)
         case ["ttt", "forget", "no"]:
             await edit(interaction, notices.notice(notices.KEPT))
+        case ["ttt", "admin", *what]:
+            await admin.press(responder, interaction, what)
         case ["ttt", "help"]:
-            await turn_page(interaction, draw_help())
+            await turn_page(interaction, draw_help(interaction.client))
         case ["ttt", "rules", variant]:
             await turn_page(interaction, draw_rules(variant))
         case _:
-            await apologise(interaction, notices.UNKNOWN)
+            await apologise(interaction, say(notices.UNKNOWN))
 
 
 def _setup(variant: str, level: str, first: str, opponent_id: int) -> Setup:

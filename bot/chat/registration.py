@@ -9,10 +9,31 @@ import discord
 from discord import app_commands
 
 from bot.chat.replies import UNDELIVERED
+from bot.language import ENGLISH, language_for, name_of, say, speaking
 from bot.storage import registrations
 from bot.storage.database import Database, Unavailable
 
 log = logging.getLogger(__name__)
+
+
+class Translator(app_commands.Translator):
+    """Translates descriptions and the labels of choices. Names stay, so that help stays true."""
+
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        """Return None where English stands."""
+        place = context.location.name
+        if not (place.endswith("_description") or place == "choice_name"):
+            return None
+        if string.message == name_of(ENGLISH):  # A language is listed under its own name.
+            return None
+        with speaking(language_for(locale.value) or ENGLISH):
+            text = say(string.message)
+        return None if text == string.message else text
 
 
 def install_types(application: discord.AppInfo) -> app_commands.AppInstallationType:
@@ -52,7 +73,10 @@ async def register_commands(
         tree.copy_global_to(guild=guild)
     scope_id = dev_guild_id or tree.client.application_id or 0
     # Discord returns commands in another shape than it takes them, so a digest is compared.
-    definitions = [command.to_dict(tree) for command in tree.get_commands(guild=guild)]
+    definitions = [
+        await command.get_translated_payload(tree, Translator())
+        for command in tree.get_commands(guild=guild)
+    ]
     digest = hashlib.sha256(json.dumps(definitions, sort_keys=True).encode()).hexdigest()
     try:
         if digest == await database.run(partial(registrations.digest, scope_id=scope_id)):

@@ -8,6 +8,7 @@ import discord
 
 from bot.chat import notices
 from bot.chat.screen import Screen
+from bot.language import say
 from bot.metrics import ANSWER_SECONDS, ERRORS, INTERACTIONS
 from bot.storage.database import Unavailable
 from bot.storage.games import Erased
@@ -19,6 +20,9 @@ UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, 
 
 ALREADY_ANSWERED = {10062, 40060}
 """Discord's codes for an answer that is too late, or that another worker gave first."""
+
+INVALID_BODY = 50035
+"""Discord's code for a message that it will not take, as with an emoji that it does not know."""
 
 _BOARD_ROWS = 4
 
@@ -77,7 +81,7 @@ async def apologise(interaction: discord.Interaction, text: str) -> None:
     """Tell the user why nothing happened, unless they have had an answer. This never raises."""
     try:
         if not interaction.response.is_done() or "deferred" in interaction.extras:
-            await tell(interaction, notices.notice(text))
+            await tell(interaction, Screen(text))
     except UNDELIVERED as error:
         log.info("interaction %d got no apology: %r", interaction.id, error)
 
@@ -89,7 +93,7 @@ async def report(interaction: discord.Interaction, error: BaseException) -> None
         log.info("interaction %d was already answered or has expired", interaction.id)
         return
     if isinstance(error, Erased):
-        await apologise(interaction, notices.GAME_GONE)
+        await apologise(interaction, say(notices.GAME_GONE))
         return
     is_outage = isinstance(error, Unavailable)
     if is_outage or isinstance(error, UNDELIVERED):
@@ -98,7 +102,7 @@ async def report(interaction: discord.Interaction, error: BaseException) -> None
     else:
         ERRORS.labels("bug").inc()
         log.error("interaction %d failed", interaction.id, exc_info=error)
-    await apologise(interaction, notices.UNAVAILABLE if is_outage else notices.APOLOGY)
+    await apologise(interaction, say(notices.UNAVAILABLE if is_outage else notices.APOLOGY))
 
 
 def _note_answer(interaction: discord.Interaction) -> None:

@@ -10,9 +10,13 @@ import discord
 
 from bot.chat import notices
 from bot.chat.boards import Boards, log_change
-from bot.chat.replies import edit, tell
+from bot.chat.deletions import Deletions
+from bot.chat.replies import edit, post, tell
+from bot.chat.screen import Screen
 from bot.chat.sweeper import Sweeper
 from bot.chat.thinker import Thinker
+from bot.language import ENGLISH, language_for, speaking
+from bot.sessions.admin import drop_deleted, shared_language
 from bot.sessions.challenges import allow_challenges, call_off
 from bot.sessions.forgetting import forget
 from bot.sessions.request import Outcome, Refused, Request, attempt
@@ -65,6 +69,7 @@ class Responder:
         self._database = database
         self._boards = boards
         self._clock = clock
+        self._deletions = Deletions(clock)
         self._under_way: dict[tuple[int | None, int], list[discord.Interaction]] = {}
 
     @may_refuse
@@ -106,9 +111,17 @@ class Responder:
         result: T | Refused = await self._database.run(
             partial(attempt, lambda db: action(db, request, *args, **kwargs))
         )
-        if isinstance(result, Refused):
-            raise result
-        return result
+        if not isinstance(result, Refused):
+            return result
+        if deleted := await self._deletions.behind(interaction.client, result.refusal):
+            await self.run(interaction, drop_deleted, deleted)
+            return await self.run(interaction, action, *args, **kwargs)
+        raise result
+
+    async def share(self, interaction: discord.Interaction, draw: Callable[[], Screen]) -> None:
+        """Answer with a message for everyone here, in their language."""
+        with speaking(await self.run(interaction, shared_language)):
+            await post(interaction, draw())
 
     async def allow_challenges(self, interaction: discord.Interaction, *, allow: bool) -> None:
         """Turn challenges to the user on or off, and confirm it."""
@@ -150,4 +163,9 @@ class Responder:
             shard=self._sweeper.shard_for(interaction.guild_id),
             is_alone=interaction.context.dm_channel,
             unseen=tuple(each.id for each in theirs if not each.response.is_done()),
+            parent_id=getattr(interaction.channel, "parent_id", None),
+            role_ids=getattr(interaction.user, "_roles", ()),  # `roles` needs a cached server.
+            language=language_for(str(interaction.guild_locale))
+            or language_for(str(interaction.locale))
+            or ENGLISH,
         )

@@ -1,10 +1,11 @@
 """A message as a plain value, which can be compared with another and sent."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
 
 import discord
-from discord import ButtonStyle
+from discord import ButtonStyle, ChannelType, ComponentType
 
 
 class Button(NamedTuple):
@@ -17,7 +18,22 @@ class Button(NamedTuple):
     disabled: bool = False
 
 
-Rows = tuple[tuple[Button, ...], ...]
+class Picker(NamedTuple):
+    """Discord's own list of a server's channels or roles. It fills a row."""
+
+    id: str
+    kind: Literal["channel", "role"]
+    placeholder: str
+    chosen: tuple[int, ...]
+
+
+Rows = tuple[tuple[Button | Picker, ...], ...]
+
+_MOST_CHOICES = 25
+_PLACES_TO_PLAY = [
+    kind.value
+    for kind in (ChannelType.text, ChannelType.voice, ChannelType.news, ChannelType.forum)
+]
 
 
 class Screen(NamedTuple):
@@ -42,6 +58,16 @@ def button_id(action: str, *arguments: object) -> str:
     return ":".join(map(str, ("ttt", action, *arguments)))
 
 
+def moment(seconds: int | None) -> str:
+    """Show a time as "in 5 minutes", which Discord translates and keeps current."""
+    return f"<t:{seconds}:R>"
+
+
+def mentions(sign: str, ids: Sequence[int]) -> str:
+    """List channels (#) or roles (@&). Nothing in it pings."""
+    return " ".join(f"<{sign}{each}>" for each in ids)
+
+
 def rows_of(buttons: Sequence[Button], width: int = 5) -> Rows:
     """Fill rows from the left. Discord allows five in each."""
     return tuple(tuple(buttons[left : left + width]) for left in range(0, len(buttons), width))
@@ -59,12 +85,35 @@ class _Buttons(discord.ui.View):
         return [{"type": 1, "components": [_component(b) for b in row]} for row in self._rows]
 
 
-def _component(button: Button) -> dict[str, Any]:
-    face = {"emoji": {"name": button.emoji}} if button.emoji else {"label": button.label}
+def _component(button: Button | Picker) -> dict[str, Any]:
+    if isinstance(button, Picker):
+        return _picker(button)
+    face = {"emoji": _emoji(button.emoji)} if button.emoji else {"label": button.label}
     return {
         "type": 2,
         "custom_id": button.id,
         "style": button.style.value,
         "disabled": button.disabled,
         **face,
+    }
+
+
+@lru_cache(maxsize=256)
+def _emoji(text: str) -> object:
+    return discord.PartialEmoji.from_str(text).to_dict()
+
+
+def _picker(picker: Picker) -> dict[str, Any]:
+    kind = (
+        {"type": ComponentType.channel_select.value, "channel_types": _PLACES_TO_PLAY}
+        if picker.kind == "channel"
+        else {"type": ComponentType.role_select.value}
+    )
+    return {
+        **kind,
+        "custom_id": picker.id,
+        "placeholder": picker.placeholder,
+        "min_values": 0,
+        "max_values": _MOST_CHOICES,
+        "default_values": [{"id": str(each), "type": picker.kind} for each in picker.chosen],
     }

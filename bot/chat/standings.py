@@ -44,8 +44,7 @@ def draw_leaderboard(board: Leaderboard) -> Screen:
     if not board.leaders:
         lines.append(
             say(
-                "The top spot is free! Five rated games, against at least two people, put you "
-                "here. `/ttt open` finds an opponent."
+                "The top spot is free! Five rated games, against at least two people, put you here."
             )
         )
     if board.rating:
@@ -67,7 +66,7 @@ def _standing(rating: Rating | None, place: int | None) -> str:
     if place:
         return say("Rating **{points}**, in place **{place}**.", points=rating.points, place=place)
     if rating.only_opponent is not None and rating.games >= GAMES_TO_RANK - 1:
-        text = phrase("Rating **{points}**, provisional until a game against somebody new.")
+        text = phrase("Rating **{points}**, provisional until it rests on two opponents.")
         return say(text, points=rating.points)
     return say_counted(
         "Rating **{points}**, provisional for at least {count} more rated game.",
@@ -87,7 +86,7 @@ def _card(records: dict[str, Record]) -> str:
         counts = "".join(str(n).rjust(width) for n in (record.wins, record.draws, record.losses))
         form = record.form.translate(str.maketrans("WDL", letters))
         rows.append(f"{counts}  {form:<5}  {say(_OPPONENTS[against])}")
-    legend = say("Won, drawn and lost, then recent form with the latest game last.")
+    legend = say("Won, drawn, lost and recent form, latest last. Levels are the computer's.")
     return "```\n" + "\n".join(rows) + f"\n```\n-# {legend}"
 
 

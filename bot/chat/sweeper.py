@@ -74,7 +74,7 @@ class Sweeper(commands.Cog):
             except Exception:
                 log.exception("could not sweep shard %d", shard_id)
 
-    @tasks.loop(minutes=10)
+    @tasks.loop(minutes=1)
     async def count_backlog(self) -> None:
         """Count the games of an older version, which may run beside this one during a deploy."""
         try:

@@ -1,4 +1,21 @@
-"""Every text that a player sees in Discord passes through here."""
+"""Every text that a player sees in Discord passes through here, and comes out in their language.
+
+A language is one `.po` file in this folder, named by its Discord locale code.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from os import listdir, path
+
+ENGLISH = "en"
+FOLDER = path.dirname(__file__)  # noqa: PTH120
+
+Catalogue = tuple[dict[str, tuple[str, ...]], Callable[[int], int]]
+"""The forms of each text, and the rule that picks one for a count."""
+
+_spoken = ContextVar("language", default=ENGLISH)
 
 
 def phrase(text: str) -> str:
@@ -7,10 +24,59 @@ def phrase(text: str) -> str:
 
 
 def say(text: str, /, **values: object) -> str:
-    """Return a whole sentence or label, with its placeholders filled."""
-    return text.format(**values)
+    """Return a whole sentence or label, translated and with its placeholders filled."""
+    texts, _ = _catalogue(_spoken.get())
+    return (texts[text][0] if text in texts else text).format(**values)
 
 
 def say_counted(singular: str, plural: str, count: int, /, **values: object) -> str:
     """Return the form of a sentence that suits `count`, which also fills `{count}`."""
-    return (singular if count == 1 else plural).format(count=count, **values)
+    texts, pick = _catalogue(_spoken.get())
+    english = singular if count == 1 else plural
+    text = texts[singular][pick(count)] if singular in texts else english
+    return text.format(count=count, **values)
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Say everything inside the block in this language."""
+    before = _spoken.set(language)
+    try:
+        yield
+    finally:
+        _spoken.reset(before)
+
+
+def speak(language: str) -> None:
+    """Say everything for the rest of this task in this language."""
+    _spoken.set(language)
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    """Return the codes of all languages."""
+    files = sorted(listdir(FOLDER))  # noqa: PTH208
+    return (ENGLISH, *(name.removesuffix(".po") for name in files if name.endswith(".po")))
+
+
+@cache
+def language_for(locale: str) -> str | None:
+    """Return the language for a locale such as es-419: its own, or else one of the same tongue."""
+    related = [code for code in languages() if code.split("-")[0] == locale.split("-")[0]]
+    return locale if locale in related else min(related, key=len, default=None)
+
+
+def name_of(language: str) -> str:
+    """Return what a language calls itself."""
+    with speaking(language):
+        # Translators: the name of your own language, in that language.
+        return say("English")
+
+
+@cache
+def _catalogue(language: str) -> Catalogue:
+    if language == ENGLISH or language not in languages():  # A stored one may have been removed.
+        return {}, int
+    from bot.language.catalogues import read_catalogue  # The terminal games never need Babel.
+
+    return read_catalogue(language)

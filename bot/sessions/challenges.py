@@ -2,25 +2,27 @@
 
 from typing import get_args
 
+from bot.sessions.admission import enter, make_room, require_welcome
 from bot.sessions.playing import find_game
 from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
 from bot.sessions.results import store
-from bot.sessions.starting import make_room, start
+from bot.sessions.starting import start
 from bot.sessions.turns import end, touch
-from bot.storage import Connection, games, opt_outs
+from bot.storage import Connection, opt_outs, servers
 from bot.storage.games import ANYONE, Game, NeverBegan
 
 
 def accept(db: Connection, request: Request, game_id: int) -> Outcome:
     """Begin the game. The challenge's message becomes its board."""
-    # In this order, another worker's acceptance is never mistaken for a busy channel.
-    here = games.in_channel(db, request.channel_id, request.id)
+    here = enter(db, request)
     game = find_game(db, request, game_id)
     if not game.is_challenge:
         return _too_late(game, request)
     _require_guest(game, request)
-    others = make_room(db, request, here, None)
-    game = touch(game._replace(guest_id=request.user_id, slot=0), request)
+    server = servers.load(db, request.guild_id)
+    require_welcome(request, server)
+    slot, others = make_room(db, request, server, here, {game.host_id, request.user_id}, None)
+    game = touch(game._replace(guest_id=request.user_id, slot=slot), request)
     return Outcome(store(db, game), others=others)
 
 

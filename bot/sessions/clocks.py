@@ -8,8 +8,6 @@ from bot.storage import Connection, deadlines, games
 from bot.storage.deadlines import Shard
 from bot.storage.games import Game
 
-SERVER_TURN_SECONDS = 5 * 60
-PRIVATE_TURN_SECONDS = 24 * 60 * 60
 SWEEP_SECONDS = 5
 SWEEP_LIMIT = 100
 

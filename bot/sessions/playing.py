@@ -1,4 +1,4 @@
-"""Acting on a game under way. A button names its game; a command means the channel's."""
+"""Acting on a game under way. A button names its game; a command means the user's."""
 
 from bot.game.rules import Square
 from bot.game.squares import parse_square
@@ -111,7 +111,16 @@ def find_game(db: Connection, request: Request, game_id: int | None = None) -> G
     if not here:
         raise Refused("no game", games.last_ended(db, request.channel_id))
     # If another worker has ended a game with this same interaction, that is the one meant.
-    return settle(db, request, max(here, key=lambda game: game.interaction_id == request.id))
+    # Otherwise it is the user's own or, for a spectator, the one with the latest move.
+    meant = max(
+        here,
+        key=lambda g: (
+            g.interaction_id == request.id,
+            request.user_id in g.players,
+            g.interaction_id,
+        ),
+    )
+    return settle(db, request, meant)
 
 
 def require_player(game: Game, request: Request) -> None:

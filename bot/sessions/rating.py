@@ -1,4 +1,4 @@
-"""Rates a game between two people, within limits that make farming pointless."""
+"""Rates a game between two people, within limits that make farming slow."""
 
 from openskill.models import PlackettLuce
 
@@ -45,8 +45,10 @@ def _rating(db: Connection, user_id: int, game: Game) -> Rating:
 
 def _rated_lately(db: Connection, game: Game, host: Rating, guest: Rating) -> int:
     pairs = [(host.user_id, guest.user_id)]
-    # A provisional player may be the very one who had themselves forgotten, to lose afresh.
-    pairs += [(a.user_id, FORGOTTEN) for a, b in ((host, guest), (guest, host)) if not b.is_ranked]
+    winner, loser = (host, guest) if game.winner == game.host_side else (guest, host)
+    # A provisional loser may be the very one who had themselves forgotten, to lose afresh.
+    if game.winner is not None and not loser.is_ranked:
+        pairs.append((winner.user_id, FORGOTTEN))
     since = game.updated_at - PAIR_SECONDS
     return sum(games.count_rated(db, game.scope_id, pair, since) for pair in pairs)
 

@@ -1,13 +1,14 @@
 """What goes into an action, and what comes out."""
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from bot.computer.levels import DEFAULT_LEVEL, Level
-from bot.game import DEFAULT_VARIANT
+from bot.computer.levels import Level
+from bot.language import ENGLISH
 from bot.storage import Connection
 from bot.storage.deadlines import Shard
 from bot.storage.games import COMPUTER, First, Game
+from bot.storage.servers import Server
 
 T = TypeVar("T")
 
@@ -24,6 +25,9 @@ class Request(NamedTuple):
     shard: Shard
     is_alone: bool = False  # In the DM with the bot.
     unseen: tuple[int, ...] = ()  # The user's interactions here whose answers are still to come.
+    parent_id: int | None = None  # The channel that a thread is in.
+    role_ids: Sequence[int] = ()
+    language: str = ENGLISH  # For shared messages, unless the admins have chosen one.
 
     @property
     def scope_id(self) -> int:
@@ -32,10 +36,10 @@ class Request(NamedTuple):
 
 
 class Setup(NamedTuple):
-    """The game that somebody asks for."""
+    """The game that somebody asks for. What they leave open, the server's settings decide."""
 
-    variant: str = DEFAULT_VARIANT
-    level: Level = DEFAULT_LEVEL
+    variant: str | None = None
+    level: Level | None = None
     first: First = "random"
     opponent_id: int = COMPUTER
 
@@ -47,10 +51,12 @@ Reason = Literal[
     "busy",
     "busy with yours",
     "challenge over",
+    "cooling down",
     "declined",
     "game gone",
     "game over",
     "no game",
+    "no game to stop",
     "no hints",
     "no room to accept",
     "nobody here",
@@ -66,6 +72,9 @@ Reason = Literal[
     "raced",
     "square taken",
     "thinking",
+    "which game",
+    "wrong channel",
+    "wrong role",
 ]
 
 
@@ -75,6 +84,8 @@ class Refusal(NamedTuple):
     reason: Reason
     game: Game | None = None
     setup: Setup | None = None
+    server: Server | None = None
+    until: int | None = None
 
 
 class Outcome(NamedTuple):
@@ -90,10 +101,8 @@ class Outcome(NamedTuple):
 class Refused(Exception):
     """Ends an action early. It is an answer and no failure, so the transaction stands."""
 
-    def __init__(
-        self, reason: Reason, game: Game | None = None, setup: Setup | None = None
-    ) -> None:
-        self.refusal = Refusal(reason, game, setup)
+    def __init__(self, reason: Reason, game: Game | None = None, **details: Any) -> None:
+        self.refusal = Refusal(reason, game, **details)
 
 
 def attempt(action: Callable[[Connection], T], db: Connection) -> T | Refused:

@@ -1,11 +1,9 @@
 """Stores games. A result goes into the records and ratings in the same transaction, so once."""
 
-from typing import get_args
-
 from bot.sessions.rating import rate
 from bot.storage import Connection, games, records
 from bot.storage.database import lock
-from bot.storage.games import COMPUTER, FORGOTTEN, Game, Result
+from bot.storage.games import COMPUTER, FORGOTTEN, Game
 from bot.storage.records import PEOPLE, Record
 
 BACKLOG_LIMIT = 25
@@ -14,30 +12,35 @@ _FORM_LENGTH = 5
 
 def store(db: Connection, game: Game) -> Game:
     """Save a changed game, and count it if it has ended."""
-    if game.ending and not game.counted:
-        game = _count(db, game._replace(counted=True))
+    # Ratings depend on the order of games, so behind a backlog a duel waits for its turn.
+    if game.ending and not game.counted and not (game.is_duel and games.uncounted(db, 1)):
+        game = _count(db, game)
     return games.save(db, game)
 
 
 def count_backlog(db: Connection) -> int:
     """Count some games that a version without records finished. Return how many."""
-    return len([store(db, game) for game in games.uncounted(db, BACKLOG_LIMIT)])
+    return len([games.save(db, _count(db, game)) for game in games.uncounted(db, BACKLOG_LIMIT)])
 
 
 def _count(db: Connection, game: Game) -> Game:
-    is_real = game.ending in {*get_args(Result), "abandoned"} and game.has_begun
-    if not is_real or game.host_id == game.guest_id:
+    game = game._replace(counted=True)
+    if not game.has_result or game.host_id == game.guest_id:
         return game
     people = sorted(set(game.players) - {COMPUTER, FORGOTTEN})
     for user_id in people:
         lock(db, user_id)  # They may be finishing another game at this moment.
+    if game.is_duel:
+        game = rate(db, game)
+    # Past a pair's limit, an opponent who gives up may only be doing a favour.
+    is_unearned = game.hinted or (game.is_duel and not game.points and game.ending != "played")
     for user_id in people:
         result = _result(game, user_id)
-        if not (game.hinted and result == "W"):
+        if not (is_unearned and result == "W"):
             for against in _columns(game, user_id):
                 record = records.load(db, Record(user_id, game.scope_id, game.variant, against))
                 records.save(db, _add(record, result))
-    return rate(db, game) if game.is_duel else game
+    return game
 
 
 def _result(game: Game, user_id: int) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.computer.levels import LEVELS
 from bot.game import DEFAULT_VARIANT, VARIANTS
 from bot.sessions.request import Request
-from bot.storage import Connection, ratings, records
+from bot.storage import Connection, ratings, records, servers
 from bot.storage.ratings import Rating
 from bot.storage.records import PEOPLE, Record
 
@@ -55,8 +55,11 @@ def stats(db: Connection, request: Request, user_id: int, variant: str | None = 
     )
 
 
-def leaderboard(db: Connection, request: Request, variant: str, page: int = 0) -> Leaderboard:
+def leaderboard(
+    db: Connection, request: Request, variant: str | None, page: int = 0
+) -> Leaderboard:
     """Return a page, counted from 0. One that no longer exists gives way to the first."""
+    variant = variant or servers.load(db, request.guild_id).variant
     found = ratings.leaders(db, request.scope_id, variant, page * PAGE_SIZE, PAGE_SIZE + 1)
     if page and not found:
         return leaderboard(db, request, variant)

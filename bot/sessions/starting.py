@@ -1,20 +1,18 @@
-"""Starting a game or a challenge, and finding room for it in the channel."""
+"""Starting a game, a challenge or a rematch."""
 
 from random import Random
 
 from bot.game.rules import other
-from bot.sessions.clocks import PRIVATE_TURN_SECONDS, SERVER_TURN_SECONDS, settle
+from bot.sessions.admission import enter, make_room, require_rested, require_welcome
 from bot.sessions.playing import find_game, require_player
-from bot.sessions.request import Outcome, Reason, Refused, Request, Setup
+from bot.sessions.request import Outcome, Refused, Request, Setup
 from bot.sessions.results import store
 from bot.sessions.thinking import answer_if_known
-from bot.sessions.turns import end, forfeit, touch
-from bot.storage import Connection, games, opt_outs
+from bot.sessions.turns import touch
+from bot.storage import Connection, games, opt_outs, servers
 from bot.storage.database import lock
 from bot.storage.games import ANYONE, FORGOTTEN, Game
-
-IDLE_SECONDS = 5 * 60
-"""How long a game without a clock holds its channel after the last move."""
+from bot.storage.servers import Server
 
 PING_SECONDS = 10 * 60
 """How long after pinging somebody a challenger cannot ping them again."""
@@ -25,75 +23,63 @@ def start(db: Connection, request: Request, setup: Setup, resigning: int | None 
 
     The game with the id `resigning` is given up first, if it is still being played.
     """
-    here = games.in_channel(db, request.channel_id, request.id)
+    here = enter(db, request)
     if started := _already_started(here, request):
         return started
+    server = servers.load(db, request.guild_id)
+    require_welcome(request, server)
+    require_rested(db, request, server)
 
-    game = _new_game(request, setup)
+    game = _new_game(request, server, setup)
     if game.is_duel:
         game = _challenge(db, request, game)
-    others = make_room(db, request, here, setup, resigning=resigning, yet=not game.is_duel)
-    game = touch(answer_if_known(game, request.now), request)
-    return Outcome(games.add(db, game), anew=True, others=others)
+    setup = setup._replace(variant=game.variant, level=game.level)
+    slot, others = make_room(
+        db,
+        request,
+        server,
+        here,
+        {request.user_id},
+        setup,
+        resigning=resigning,
+        yet=not game.is_duel,
+    )
+    if not game.is_duel:
+        game = answer_if_known(game._replace(slot=slot), request.now)
+    servers.note_start(db, server, request.user_id, request.now)
+    return Outcome(games.add(db, touch(game, request)), anew=True, others=others)
 
 
 def rematch(db: Connection, request: Request, game_id: int) -> Outcome:
     """Offer to play a finished game's opponent again, or take up their offer."""
+    here = enter(db, request)
     old = find_game(db, request, game_id)
     require_player(old, request)
-    here = games.in_channel(db, request.channel_id, request.id)
     if started := _already_started(here, request):
         return started
     if old.interaction_id == request.id:
         return Outcome(old)
-
     opponent_id = old.opponent_of(request.user_id)
     if opponent_id == FORGOTTEN:
         raise Refused("opponent gone")
+    server = servers.load(db, request.guild_id)
+    require_welcome(request, server)
+    require_rested(db, request, server)
+
     setup = Setup(old.variant, old.level, old.first, opponent_id)
     offered_by = old.rematch_by if request.now < old.updated_at + old.turn_seconds else None
     agreed = offered_by == opponent_id or not old.is_duel
-    others = make_room(db, request, here, setup, yet=agreed)
+    slot, others = make_room(db, request, server, here, set(old.players), setup, yet=agreed)
     if offered_by and not agreed:
         raise Refused("already offered", old)
     old = store(db, touch(old._replace(rematch_by=None if agreed else request.user_id), request))
     if not agreed:
         return Outcome(old, others=others)
-    game = _follow_on(_new_game(request, setup), games.last_in_series(db, old))
-    return Outcome(games.add(db, touch(game, request)), anew=True, others=(*others, old))
-
-
-def make_room(
-    db: Connection,
-    request: Request,
-    here: list[Game],
-    setup: Setup | None,
-    *,
-    resigning: int | None = None,
-    yet: bool = True,
-) -> tuple[Game, ...]:
-    """Free the channel or refuse, and return the games that this ended.
-
-    If the room is not needed `yet`, an idle game is left to carry on until it is.
-    """
-    ended = []
-    for game in (settle(db, request, game) for game in here if game.slot is not None):
-        is_player = request.user_id in game.players
-        if game.ending:
-            ended.append(game)
-        elif game.id == resigning and is_player:
-            ended.append(store(db, touch(forfeit(game, request.user_id, "resigned"), request)))
-        elif request.now < free_at(game):
-            busy: Reason = "busy with yours" if is_player else "busy"
-            raise Refused(busy if setup else "no room to accept", game, setup)
-        elif yet:
-            ended.append(store(db, touch(end(game, "abandoned"), request)))
-    return tuple(ended)
-
-
-def free_at(game: Game) -> int:
-    """Return when a live game stops holding its channel if nobody moves."""
-    return game.deadline or game.updated_at + IDLE_SECONDS
+    for user_id in set(old.players):
+        servers.note_start(db, server, user_id, request.now)
+    game = _follow_on(_new_game(request, server, setup), games.last_in_series(db, old))
+    game = games.add(db, touch(game._replace(slot=slot), request))
+    return Outcome(game, anew=True, others=(*others, old))
 
 
 def _already_started(here: list[Game], request: Request) -> Outcome | None:
@@ -101,14 +87,14 @@ def _already_started(here: list[Game], request: Request) -> Outcome | None:
     return next((Outcome(game, anew=True) for game in here if game.id == request.id), None)
 
 
-def _new_game(request: Request, setup: Setup) -> Game:
+def _new_game(request: Request, server: Server, setup: Setup) -> Game:
     game = Game(
         id=request.id,
         channel_id=request.channel_id,
         guild_id=request.guild_id,
         can_post=request.can_post,
-        variant=setup.variant,
-        level=setup.level,
+        variant=setup.variant or server.variant,
+        level=setup.level or server.level,
         first=setup.first,
         host_id=request.user_id,
         guest_id=setup.opponent_id,
@@ -116,10 +102,10 @@ def _new_game(request: Request, setup: Setup) -> Game:
         host_side={"me": 0, "opponent": 1}.get(setup.first, Random(request.id).randrange(2)),
         interaction_id=request.id,
         updated_at=request.now,
-        slot=0,
+        language=server.language or request.language,
+        emojis=server.emojis,
     )
-    turn_seconds = SERVER_TURN_SECONDS if request.guild_id else PRIVATE_TURN_SECONDS
-    return game._replace(turn_seconds=turn_seconds) if game.is_duel else game
+    return game._replace(turn_seconds=server.turn_seconds) if game.is_duel else game
 
 
 def _challenge(db: Connection, request: Request, game: Game) -> Game:
@@ -131,7 +117,7 @@ def _challenge(db: Connection, request: Request, game: Game) -> Game:
     quiet = game.guest_id == ANYONE or games.has_pinged(
         db, game.host_id, game.guest_id, since=request.now - PING_SECONDS
     )
-    return game._replace(slot=None, pinged_at=None if quiet else request.now)
+    return game._replace(pinged_at=None if quiet else request.now)
 
 
 def _follow_on(game: Game, last: Game) -> Game:

@@ -17,15 +17,13 @@ _ROWS_AT_ONCE = 5000
 
 def back_up(engine: Engine, path: Path) -> int:
     """Write one moment of a database, in the format it has, to a new file. Return its games."""
-    if not (revision := stored_revision(engine)):
-        raise SetupError(f"The bot has never used {describe(engine)}. Check DATABASE_URL.")
     if path.exists():
         raise SetupError(f"{path} already exists. Choose another name.")
     try:
         # It gets its name only once it is whole.
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             unfinished = Path(folder, "backup.db")
-            target = connect(f"sqlite:///{unfinished}", revision=revision)
+            target = connect(f"sqlite:///{unfinished}", revision=stored_revision(engine))
             try:
                 count = _copy(engine, target)
             finally:

@@ -106,7 +106,8 @@ def _parse(database_url: str) -> URL:
 
 def _sqlite_engine(url: URL) -> Engine:
     # The driver's own transactions begin too late, after an action's reads, so they are off.
-    engine = create_engine(url, connect_args={"isolation_level": None, "timeout": PATIENCE})
+    options = {"isolation_level": None, "timeout": PATIENCE}
+    engine = create_engine(url, connect_args=options, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
     def make_durable(connection: sqlite3.Connection, _: object) -> None:
@@ -124,7 +125,9 @@ def _sqlite_engine(url: URL) -> Engine:
 def _postgres_engine(url: URL, require_tls: bool) -> Engine:
     defaults = _POSTGRES_DEFAULTS | ({"sslmode": "require"} if require_tls else {})
     url = url.set(query={**defaults, **url.query})
-    engine = create_engine(url, pool_size=POSTGRES_CONNECTIONS, max_overflow=0)
+    engine = create_engine(
+        url, pool_size=POSTGRES_CONNECTIONS, max_overflow=0, hide_parameters=True
+    )
 
     @event.listens_for(engine, "connect")
     def never_wait_long(connection: DBAPIConnection, _: object) -> None:

@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, Connection, and_, case, func, or_, text
 
 from bot.storage import opt_outs
 from bot.storage.games import FORGOTTEN, GAMES, Game
-from bot.storage.schema import games, ratings, records, registrations
+from bot.storage.schema import games, ratings, records, registrations, servers, starts
 
 
 def unfinished_games(db: Connection, user_id: int) -> list[Game]:
@@ -29,9 +29,9 @@ def erase_user(db: Connection, user_id: int) -> int:
             version=games.c.version + 1,  # So that nobody saves the id back.
         )
     )
-    db.execute(records.delete().where(records.c.user_id == user_id))
+    for table in (records, ratings, starts):
+        db.execute(table.delete().where(table.c.user_id == user_id))
     db.execute(records.delete().where(records.c.against == str(user_id)))
-    db.execute(ratings.delete().where(ratings.c.user_id == user_id))
     db.execute(
         ratings.update().where(ratings.c.only_opponent == user_id).values(only_opponent=FORGOTTEN)
     )
@@ -40,10 +40,12 @@ def erase_user(db: Connection, user_id: int) -> int:
 
 
 def erase_server(db: Connection, guild_id: int) -> int:
-    """Delete all that belongs to a server. Count the games."""
-    deleted = db.execute(games.delete().where(games.c.guild_id == guild_id))
-    for table in (records, ratings, registrations):
+    """Delete all that belongs to a server, or to a group chat. Count the games."""
+    scope_id = func.coalesce(games.c.guild_id, games.c.channel_id)
+    deleted = db.execute(games.delete().where(scope_id == guild_id))
+    for table in (records, ratings, registrations, starts):
         db.execute(table.delete().where(table.c.scope_id == guild_id))
+    db.execute(servers.delete().where(servers.c.id == guild_id))
     return deleted.rowcount
 
 

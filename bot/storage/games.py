@@ -8,6 +8,7 @@ from bot.computer.coach import Mistake
 from bot.computer.levels import Level
 from bot.game import VARIANTS
 from bot.game.rules import Moves, Rules, Side, other, side_to_move
+from bot.language import ENGLISH
 from bot.storage.database import Conflict
 from bot.storage.schema import games
 
@@ -18,7 +19,7 @@ ANYONE = -2  # The guest of an open challenge.
 
 First = Literal["random", "me", "opponent"]
 Result = Literal["played", "resigned", "timed out"]
-NoResult = Literal["abandoned", "cancelled"]
+NoResult = Literal["abandoned", "cancelled", "stopped"]
 NeverBegan = Literal["declined", "withdrawn", "lapsed"]
 Ending = Result | NoResult | NeverBegan
 
@@ -62,6 +63,8 @@ class Game(NamedTuple):
     counted: bool = False  # Whether the records and ratings have taken it in.
     rated_at: int | None = None  # A player's rated games never share one, so it gives their order.
     points: tuple[int, ...] = ()  # The host's new rating and its change, then the guest's.
+    language: str = ENGLISH
+    emojis: str = ""  # The server's own for X and O, with a space between.
 
     @property
     def rules(self) -> Rules:
@@ -102,6 +105,11 @@ class Game(NamedTuple):
     def has_begun(self) -> bool:
         """Whether both sides have moved."""
         return len(self.moves) >= 2
+
+    @property
+    def has_result(self) -> bool:
+        """Whether it was a real game, and was won, drawn or lost."""
+        return self.has_begun and self.ending in {*get_args(Result), "abandoned"}
 
     @property
     def awaits_computer(self) -> bool:
@@ -215,6 +223,12 @@ def count_rated(db: Connection, scope_id: int, pair: tuple[int, int], since: int
 def uncounted(db: Connection, limit: int) -> list[Game]:
     """Return the oldest finished games that are not yet in the records."""
     return list(map(Game._make, db.execute(_UNCOUNTED.limit(limit))))
+
+
+def restyle(db: Connection, guild_id: int, **looks: str) -> None:
+    """Change the language or the emojis of a server's unfinished games."""
+    unfinished = games.update().where(games.c.guild_id == guild_id, games.c.ending.is_(None))
+    db.execute(unfinished.values(version=games.c.version + 1, **looks))
 
 
 def count_live(db: Connection) -> int:

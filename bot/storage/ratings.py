@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, select, true, tuple_
 
+from bot.storage.database import Conflict
 from bot.storage.schema import ratings
 
 
@@ -18,7 +19,7 @@ class Rating(NamedTuple):
     points: int  # What players see.
     games: int
     rated_at: int
-    only_opponent: int | None  # None once there have been two.
+    only_opponent: int | None  # None once there have been two; FORGOTTEN while none is known.
     is_ranked: bool  # No longer provisional.
 
 
@@ -32,8 +33,15 @@ def save(db: Connection, rating: Rating) -> None:
     """Store a rating that has just taken in one more game."""
     if rating.games == 1:
         db.execute(ratings.insert(), rating._asdict())
-    else:
-        db.execute(ratings.update().where(*_key(*rating[:3])), rating._asdict())
+    elif not db.execute(ratings.update().where(*_key(*rating[:3])), rating._asdict()).rowcount:
+        raise Conflict  # The leaderboard was reset meanwhile.
+
+
+def reset(db: Connection, scope_id: int, variants: list[str]) -> None:
+    """Have everybody start again."""
+    db.execute(
+        ratings.delete().where(ratings.c.scope_id == scope_id, ratings.c.variant.in_(variants))
+    )
 
 
 def leaders(db: Connection, scope_id: int, variant: str, skip: int, limit: int) -> list[Rating]:

@@ -102,6 +102,8 @@ games = Table(
     Column("counted", Boolean, nullable=False, server_default=false()),
     Column("rated_at", BigInteger),
     Column("points", NumberList, nullable=False, server_default=""),
+    Column("language", Text, nullable=False, server_default="en"),
+    Column("emojis", Text, nullable=False, server_default=""),
     Index("games_by_host", "host_id", "guest_id", "rated_at"),
     _partial_index("games_by_guest", "guest_id", where="guest_id > 0"),
     _partial_index("games_uncounted", "updated_at", where="ending IS NOT NULL AND NOT counted"),
@@ -146,6 +148,31 @@ ratings = Table(
     Column("is_ranked", Boolean, nullable=False),
     Index("ratings_ranked", "scope_id", "variant", "is_ranked", "points", "user_id"),
     _partial_index("ratings_only_opponent", "only_opponent", where="only_opponent IS NOT NULL"),
+)
+
+# `Server` says what these columns mean. A server that has changed nothing has no row.
+servers = Table(
+    "servers",
+    metadata,
+    Column("id", Key, primary_key=True, autoincrement=False),
+    Column("channel_ids", NumberList, nullable=False),
+    Column("role_ids", NumberList, nullable=False),
+    Column("cooldown_seconds", Integer, nullable=False),
+    Column("turn_seconds", Integer, nullable=False),
+    Column("level", Text, nullable=False),
+    Column("variant", Text, nullable=False),
+    Column("emojis", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("games_per_channel", Integer, nullable=False),
+)
+
+# When each user last started a game, in servers that have a cooldown.
+starts = Table(
+    "starts",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True),
+    Column("scope_id", BigInteger, primary_key=True),
+    Column("started_at", BigInteger, nullable=False),
 )
 
 # Users who take no challenges.

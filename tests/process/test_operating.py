@@ -117,6 +117,8 @@ async def test_the_operator_can_erase_a_user_or_a_server(ttt, engine, database_u
         assert (status, output[-4:]) == (0, " 1.\n")
         with engine.begin() as db:
             assert (str(erased) in everything(db), str(stayer) in everything(db)) == (False, True)
+    status, output = await ttt("forget", "--user", "1", DATABASE_URL="sqlite:///typo.db")
+    assert (status, "never used" in output) == (1, True)
     status, output = await ttt("forget", "--user", "0")
     assert (status, "not an id" in output) == (2, True)
 

@@ -6,9 +6,10 @@ import pytest
 from openskill.models import PlackettLuce
 
 from bench.ratings import STRENGTHS, season
-from bot.sessions import playing, standings
+from bot.sessions import playing, results, standings
 from bot.sessions.forgetting import forget
-from bot.storage import ratings
+from bot.sessions.turns import end
+from bot.storage import games, ratings
 from bot.storage.connect import connect
 from bot.storage.database import Database
 from bot.storage.games import GAMES, Game
@@ -87,8 +88,21 @@ def test_a_friend_who_resigns_twenty_times_gets_nobody_on_the_leaderboard(db, fo
         playing.resign(db, request(BOB, game.channel_id))
         if forgets:
             forget(db, BOB, 1000)
-    assert rating(db, ANN).games == 3
+    record = standings.stats(db, request(ANN), ANN).records["people"]
+    assert rating(db, ANN).games == record.wins == record.best_streak == 3
+    assert duel(db, CAT, ANN).points  # But a loss is never dodged.
     assert standings.leaderboard(db, request(ANN), "classic").leaders == []
+
+
+def test_a_new_game_is_counted_after_an_older_versions(db):
+    for day in range(5):
+        won = duel(db, ANN, BOB, "A1 B2", now=day * DAY)
+        games.save(db, end(won, "resigned", winner=0))
+    duel(db, BOB, ANN, now=5 * DAY)
+    assert results.count_backlog(db) == 6
+    stats = standings.stats(db, request(ANN), ANN)
+    assert (stats.records["people"].form, stats.rating.games) == ("WWWWL", 6)
+    assert_replay_gives_the_stored_ratings(db)
 
 
 def test_a_rating_needs_five_games_and_two_opponents(db):

@@ -24,7 +24,7 @@ DUMPS = sorted(Path(__file__).with_name("formats").glob("*.sql"))
 
 def load(dump, path):
     with closing(sqlite3.connect(path)) as file:
-        file.executescript(dump.read_text())
+        file.executescript(dump.read_text(encoding="utf-8"))
     return f"sqlite:///{path}"
 
 

@@ -75,6 +75,8 @@ class Loopback:
         self.commands = {}  # By server id; None for the global ones.
         self.requests = []
         self.faults = []
+        self.deleted = set()  # The ids of channels and emojis that no longer exist.
+        self.roles = set()
         self.invalid = []  # Bodies that Discord would have rejected.
         self.sockets = {}  # To their shard ids.
         self.identifies = 0
@@ -123,6 +125,13 @@ class Loopback:
 
     async def tap(self, user, message, name):
         return await self.press(user, message, message.button(name)["custom_id"])
+
+    async def pick(self, user, message, *ids):
+        [picker] = message.buttons
+        data = {"custom_id": picker["custom_id"], "component_type": picker["type"]}
+        return await self.interact(
+            3, user, message.place, data | {"values": list(map(str, ids))}, message
+        )
 
     async def interact(self, kind, user, place, data, pressed=None):
         interaction = Interaction(self.new_id(), kind, place, pressed, self.clock())
@@ -199,7 +208,7 @@ class Loopback:
         except Rejected as rejected:
             status, code, why = rejected.args
             answer = {"code": code, "message": why, "retry_after": 0.05, "global": False}
-            if code == 50035:
+            if code == 50035 and why != "Invalid emoji":
                 self.invalid.append((line, why))
         headers = {"Content-Type": "application/json", "Via": "1.1 google"}
         return web.Response(body=json.dumps(answer).encode(), status=status, headers=headers)
@@ -234,6 +243,10 @@ class Loopback:
                 if method == "PUT":
                     self.commands[guild_id] = payloads.registered(body, self.application)
                 return self.commands.get(guild_id, [])
+            case "GET", "guilds", _, "roles":
+                return [{"id": str(role)} for role in self.roles]
+            case "GET", "channels", channel_id:
+                return {"id": str(self._reachable(channel_id).id)}
             case "POST", "channels", channel_id, "messages":
                 return payloads.message(self._post(self._reachable(channel_id), body))
             case "PATCH", "channels", channel_id, "messages", message_id:
@@ -253,6 +266,8 @@ class Loopback:
         return interaction
 
     def _reachable(self, channel_id):
+        if int(channel_id) in self.deleted:
+            raise Rejected(404, 10003, "Unknown Channel")
         place = self._places[int(channel_id)]
         if place.kind in payloads.USER_INSTALL_KINDS:
             raise Rejected(403, 50001, "Missing Access")
@@ -292,8 +307,13 @@ class Loopback:
         interaction.followups.append(self._post(interaction.place, body))
         return payloads.message(interaction.followups[-1])
 
-    def _post(self, place, body):
+    def _check(self, body):
         payloads.check_message(body)
+        if any(str(gone) in json.dumps(body.get("components")) for gone in self.deleted):
+            raise Rejected(400, 50035, "Invalid emoji")
+
+    def _post(self, place, body):
+        self._check(body)
         private = place.forces_private or bool(body.get("flags", 0) & 64)
         rows, pinged = body.get("components", []), () if private else payloads.pinged(body)
         message = Message(self.new_id(), place, private, body["content"], rows, pinged)
@@ -303,7 +323,7 @@ class Loopback:
         return message
 
     def _edit(self, message_id, body):
-        payloads.check_message(body)
+        self._check(body)
         if message_id not in self.messages:
             raise Rejected(404, 10008, "Unknown Message")
         message = self.messages[message_id]

@@ -22,6 +22,8 @@ class Place:
     kind: str
     guild_id: int | None
     forces_private: bool = False
+    parent_id: int = 1
+    locale: str = "en-US"
     messages: list = field(default_factory=list, repr=False)
 
 
@@ -30,6 +32,9 @@ class User:
     id: int
     name: str = "someone"
     bot: bool = False
+    locale: str = "en-US"
+    roles: tuple = ()
+    permissions: int = 0
 
     @property
     def mention(self):
@@ -76,10 +81,11 @@ def command(name, options, focused=None):
         | ({"focused": True} if key == focused else {})
         for key, value in options.items()
     ]
+    group, _, name = name.rpartition(" ")
     subcommand = {"name": name, "type": 1, "options": values}
     return {
         "id": "1",
-        "name": "ttt",
+        "name": group or "ttt",
         "type": 1,
         "options": [subcommand],
         "resolved": {"users": users},
@@ -96,6 +102,7 @@ def interaction(sent, user, data):
         "version": 1,
         "attachment_size_limit": 1,
         "data": data,
+        "locale": user.locale,
         "channel": _channel(place),
         "context": {"DM": 1, "group DM": 2}.get(place.kind, 0),
         "authorizing_integration_owners": (
@@ -106,8 +113,13 @@ def interaction(sent, user, data):
         payload["message"] = message(sent.pressed)
     if not place.guild_id:
         return payload | {"user": user.json()}
-    member = {"user": user.json(), "roles": [], "flags": 0, "permissions": "0"}
-    return payload | {"guild_id": str(place.guild_id), "member": member}
+    member = {"user": user.json(), "flags": 0, "permissions": str(user.permissions)}
+    member["roles"] = list(map(str, user.roles))
+    return payload | {
+        "guild_id": str(place.guild_id),
+        "member": member,
+        "guild_locale": place.locale,
+    }
 
 
 def _channel(place):
@@ -117,7 +129,11 @@ def _channel(place):
         return channel | {"position": 0, "recipients": [], "owner_id": "1"}
     metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": None}
     counts = {"message_count": 0, "member_count": 0}
-    return channel | counts | {"parent_id": "1", "owner_id": "1", "thread_metadata": metadata}
+    return (
+        channel
+        | counts
+        | {"parent_id": str(place.parent_id), "owner_id": "1", "thread_metadata": metadata}
+    )
 
 
 def message(posted):
@@ -148,6 +164,9 @@ def check_message(body):
     _require(len(rows) <= 5 and all(0 < len(row) <= 5 for row in rows), "layout")
     _require(len(set(ids)) == len(ids) and all(0 < len(id_) <= 100 for id_ in ids), "custom_id")
     for button in buttons:
+        if button["type"] != 2:
+            _require(len(button["placeholder"]) <= 150, "placeholder")
+            continue
         _require(button.get("emoji") or 0 < len(button.get("label") or "") <= 80, "label")
 
 
@@ -159,16 +178,31 @@ def registered(commands, app):
         _require(2 not in (definition.get("contexts") or ()) or "1" in installs, "context")
         if definition["type"] == 1:
             _check_option(definition)
+            _require(_size(definition) <= 8000, "command too long")
     ids = {"id": "1", "application_id": str(APP_ID), "description": ""}
     return [ids | definition for definition in commands]
 
 
 def _check_option(option):
     _require(re.fullmatch(r"[-_a-z0-9]{1,32}", option["name"]), "name")
-    _require(0 < len(option["description"]) <= 100, "description")
+    _require(not option.get("name_localizations"), "names are not translated")
+    texts = [option["description"], *(option.get("description_localizations") or {}).values()]
+    for choice in option.get("choices", ()):
+        texts += [choice["name"], *(choice.get("name_localizations") or {}).values()]
+    _require(all(0 < len(text) <= 100 for text in texts), f"a text of {option['name']}")
     _require(len(option.get("choices", ())) <= 25 >= len(option.get("options", ())), "too many")
     for inner in option.get("options", ()):
         _check_option(inner)
+
+
+def _size(option):
+    """Count names, descriptions and values, each at its longest translation."""
+    longest = [
+        max(map(len, [option.get(key, ""), *(option.get(f"{key}_localizations") or {}).values()]))
+        for key in ("name", "description")
+    ]
+    inner = [*option.get("options", ()), *option.get("choices", ())]
+    return sum(longest) + len(str(option.get("value", ""))) + sum(map(_size, inner))
 
 
 def _require(condition, rule):

@@ -1,0 +1,110 @@
+"""A server's settings as a message."""
+
+import re
+
+from discord import ButtonStyle
+
+from bot.chat.commentary import LEVEL_NAMES
+from bot.chat.pad import SIGNS, USUAL_MARKS
+from bot.chat.screen import Button, Picker, Screen, button_id, mentions
+from bot.game import VARIANTS
+from bot.language import name_of, say, say_counted
+from bot.storage.servers import Server
+
+_CUSTOM_EMOJI = re.compile(r"<a?:\w{2,32}:\d{17,19}>", re.ASCII)
+
+
+def draw_settings(server: Server) -> Screen:
+    """Draw every setting, each after the subcommand that changes it."""
+    x, o = (server.emojis or USUAL_MARKS).split()
+    level, variant = say(LEVEL_NAMES[server.level]), say(VARIANTS[server.variant].TITLE)
+    lines = {
+        "channels": _channels(server),
+        "roles": _roles(server),
+        "cooldown": _cooldown(server.cooldown_seconds),
+        "clock": say_counted(
+            "Between people, a turn may take {count} minute.",
+            "Between people, a turn may take {count} minutes.",
+            server.turn_seconds // 60,
+        ),
+        "defaults": say(
+            "Default level: {level}. Default variant: {variant}.", level=level, variant=variant
+        ),
+        "emojis": say("The pad shows X as {x} and O as {o}.", x=x, o=o),
+        "language": _language(server.language),
+        "games": say_counted(
+            "A channel holds {count} game at a time.",
+            "A channel holds {count} games at a time.",
+            server.games_per_channel,
+        ),
+    }
+    listed = (f"`{name}` {text}" for name, text in lines.items())
+    return Screen("\n".join(("### " + say("This server's settings"), *listed)))
+
+
+def draw_channel_picker(server: Server) -> Screen:
+    """Draw the choice of channels."""
+    picker = Picker(
+        button_id("admin", "channels"), "channel", say("Any channel"), server.channel_ids
+    )
+    advice = say(
+        "Pick where games may start. Threads follow their channel. Pick none to allow all."
+    )
+    return Screen(f"{_channels(server)}\n-# {advice}", ((picker,),))
+
+
+def draw_role_picker(server: Server) -> Screen:
+    """Draw the choice of roles."""
+    picker = Picker(button_id("admin", "roles"), "role", say("Everyone"), server.role_ids)
+    advice = say("Pick who may play. Any one of the roles is enough. Pick none to allow everyone.")
+    return Screen(f"{_roles(server)}\n-# {advice}", ((picker,),))
+
+
+def draw_question(question: str, *action: str) -> Screen:
+    """Ask before a reset."""
+    confirm = Button(button_id("admin", *action), say("Reset"), style=ButtonStyle.danger)
+    return Screen(question, ((confirm, Button(button_id("admin", "keep"), say("Cancel"))),))
+
+
+def draw_emoji_trial(marks: list[str]) -> Screen:
+    """Draw buttons with two emojis, which only Discord can say are usable."""
+    buttons = (Button(button_id("trial", n), emoji=e, disabled=True) for n, e in enumerate(marks))
+    return Screen(say("Trying these emojis…"), (tuple(buttons),))
+
+
+def could_be_marks(marks: list[str]) -> bool:
+    """Say whether these are two emojis that differ from each other and from the pad's signs."""
+    from emoji import is_emoji  # Its table takes 5 MiB, and is rarely needed.
+
+    # The same emoji can be written with or without this selector.
+    looks = {emoji.replace("\N{VARIATION SELECTOR-16}", "") for emoji in (*marks, *SIGNS)}
+    are_emojis = all(is_emoji(mark) or _CUSTOM_EMOJI.fullmatch(mark) for mark in marks)
+    return are_emojis and len(looks) == len(marks) + len(SIGNS)
+
+
+def _channels(server: Server) -> str:
+    if not server.channel_ids:
+        return say("Games may start in any channel.")
+    return say("Games may start in: {channels}", channels=mentions("#", server.channel_ids))
+
+
+def _roles(server: Server) -> str:
+    if not server.role_ids:
+        return say("Everyone may play.")
+    return say("These roles may play: {roles}", roles=mentions("@&", server.role_ids))
+
+
+def _cooldown(seconds: int) -> str:
+    if not seconds:
+        return say("Nobody waits between starts.")
+    return say_counted(
+        "A member waits {count} second between starts.",
+        "A member waits {count} seconds between starts.",
+        seconds,
+    )
+
+
+def _language(language: str) -> str:
+    if not language:
+        return say("Shared messages follow the server's Discord language.")
+    return say("Language of shared messages: {language}.", language=name_of(language))

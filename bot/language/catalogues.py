@@ -1,0 +1,79 @@
+"""Reads the `.po` files. As a program, it brings them up to date with the source.
+
+`python -m bot.language.catalogues CODE` also adds a file for a new language.
+"""
+
+import sys
+from datetime import UTC, datetime
+from gettext import c2py
+from pathlib import Path
+
+from babel.messages import Catalog
+from babel.messages.pofile import read_po, write_po
+
+from bot.language import FOLDER, Catalogue, languages
+
+_KEYWORDS = {"phrase": None, "say": None, "say_counted": (1, 2)}
+
+
+def read_catalogue(language: str) -> Catalogue:
+    """Return a language's finished translations. Any others fall back to English."""
+    catalogue = read_file(Path(FOLDER, f"{language}.po"))
+    texts = {
+        forms(message.id)[0]: forms(message.string)
+        for message in catalogue
+        if message.id and not message.fuzzy and all(forms(message.string))
+    }
+    return texts, c2py(catalogue.plural_expr)
+
+
+def read_file(path: Path) -> Catalog:
+    """Return a file as Babel sees it."""
+    with path.open("rb") as file:
+        return read_po(file)
+
+
+def forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
+    """Return a text's singular and plural forms, or its only one."""
+    return tuple(text) if isinstance(text, tuple | list) else (text or "",)
+
+
+def extract() -> Catalog:
+    """Return every text in the source."""
+    from babel.messages.extract import extract_from_dir
+
+    found = extract_from_dir(Path(FOLDER).parent, keywords=_KEYWORDS, comment_tags=["Translators:"])
+    template = Catalog()
+    for file, _, text, comments, _ in found:
+        template.add(text, locations=[(file, 0)], auto_comments=comments)
+    return template
+
+
+def _update(codes: set[str]) -> None:
+    template = extract()
+    for code in sorted(codes):
+        path = Path(FOLDER, f"{code}.po")
+        catalogue = read_file(path) if path.exists() else _blank(code)
+        catalogue.update(template, no_fuzzy_matching=True, update_creation_date=False)
+        with path.open("wb") as file:
+            write_po(file, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
+        missing = sum(not all(forms(message.string)) for message in catalogue)
+        print(f"{path.name}: {missing} untranslated")
+
+
+def _blank(code: str) -> Catalog:
+    return Catalog(
+        code.replace("-", "_"),
+        header_comment="",
+        project="ttt-bot",
+        version="1",
+        msgid_bugs_address="none",
+        revision_date=datetime.now(UTC),
+        last_translator="none",
+        language_team="none",
+        fuzzy=False,
+    )
+
+
+if __name__ == "__main__":
+    _update({*languages()[1:], *sys.argv[1:]})

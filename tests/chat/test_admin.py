@@ -1,0 +1,206 @@
+"""A server's settings, as its admins set them and its players meet them."""
+
+import asyncio
+
+import pytest
+from sqlalchemy import event
+
+from tests.support.league import HOST_WINS
+from tests.support.payloads import User
+
+BOSS, ANN, BOB, CAT = User(100, permissions=1 << 5), User(101), User(102), User(103)
+PARROT = 123456789012345678
+
+
+@pytest.fixture
+def place(fake):
+    return fake.place()
+
+
+@pytest.fixture
+def admin(fake, client, place):
+    async def admin(name, user=BOSS, **options):
+        sent = await fake.command(user, place, f"ttt-admin {name}", **options)
+        await client.idle()
+        return sent.message
+
+    return admin
+
+
+@pytest.fixture
+def start(fake, place):
+    async def start(user=ANN, where=place, **options):
+        return (await fake.command(user, where, "start", **options)).message
+
+    return start
+
+
+async def duel(fake, start, host, guest, played=""):
+    board = await start(host, opponent=guest, first="me")
+    await fake.tap(guest, board, "Accept")
+    for turn, square in enumerate(played.split()):
+        await fake.tap((host, guest)[turn % 2], board, square)
+    return board
+
+
+async def test_only_those_who_manage_the_server_see_or_use_it(fake, admin):
+    [command] = [each for each in fake.commands[None] if each["name"] == "ttt-admin"]
+    assert int(command["default_member_permissions"]) == 1 << 5
+    assert (command["contexts"], command["integration_types"]) == ([0], [0])
+    assert "Manage Server" in (await admin("games", ANN, count=2)).text
+    assert "Manage Server" in (await fake.tap(User(BOSS.id), await admin("reset"), "Reset")).notice
+    assert "holds 1 game at a time" in (await admin("show")).text
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "value", "allowed"),
+    [
+        ("games", "count", 11, "1 to 10"),
+        ("clock", "minutes", 0, "1 to 1440"),
+        ("cooldown", "seconds", -1, "0 to 3600"),
+    ],
+)
+async def test_a_number_out_of_range_is_refused_with_the_range(admin, name, option, value, allowed):
+    before = (await admin("show")).text
+    assert f"`{option}` must be from {allowed}" in (await admin(name, **{option: value})).text
+    assert (await admin("show")).text == before
+
+
+async def test_settings_survive_a_restart_stay_in_their_server_and_reset(
+    fake, client, admin, start
+):
+    usual = (await admin("show")).text
+    await admin("defaults", level="hard")
+    await admin("defaults", variant="misere")
+    await client.restart()
+    assert "(hard)\n-# **Misère**" in (await start()).text
+    assert "(easy)\n```" in (await start(where=fake.place(), level="easy", variant="classic")).text
+    assert "(medium)\n```" in (await start(where=fake.place(guild_id=9))).text
+    assert "Nothing was" in (await fake.tap(BOSS, await admin("reset"), "Cancel")).notice
+    assert (await fake.tap(BOSS, await admin("reset"), "Reset")).notice == usual
+
+
+async def test_games_start_only_in_the_chosen_channels_and_their_threads(
+    fake, client, admin, start
+):
+    under_way, allowed = await start(first="me"), fake.place()
+    picker = await admin("channels")
+    await fake.pick(BOSS, picker, allowed.id)
+    assert picker.buttons[0]["default_values"] == [{"id": str(allowed.id), "type": "channel"}]
+    assert f"played in <#{allowed.id}>" in (await start(BOB, fake.place())).text
+    assert (await start(BOB, allowed)).pad
+    assert (await start(BOB, fake.place("thread", parent_id=allowed.id))).pad
+    assert (await fake.tap(ANN, under_way, "A1")).message.marks
+
+    fake.deleted.add(allowed.id)
+    assert (await admin("channels")).rows
+    await client.wait(31)
+    assert (await start(BOB, fake.place())).pad
+    assert "any channel" in (await admin("show")).text
+
+
+async def test_a_channel_that_the_bot_cannot_see_is_not_taken_for_deleted(fake, admin, start):
+    await fake.pick(BOSS, await admin("channels"), 55)
+    fake.fail("GET /channels", 403, code=50001, times=9)
+    assert ["<#55>" in (await start()).text for _ in range(3)] == [True] * 3
+    assert fake.requests.count("GET /channels/55") == 1
+
+
+async def test_only_the_chosen_roles_start_or_accept(fake, client, admin, start):
+    fake.roles = {71, 72}
+    await fake.pick(BOSS, await admin("roles"), 71, 72)
+    assert "roles: <@&71> <@&72>" in (await start()).text
+    challenge = await start(User(ANN.id, roles=(72,)), opponent=BOB)
+    assert "roles:" in (await fake.tap(BOB, challenge, "Accept")).notice
+    fake.roles = set()
+    await client.wait(31)
+    assert (await fake.tap(BOB, challenge, "Accept")).message.pad
+
+
+async def test_a_cooldown_says_when_and_holds_under_racing_starts(fake, client, admin, start):
+    await admin("cooldown", seconds=60)
+    answers = await asyncio.gather(*(start(where=fake.place()) for _ in range(4)))
+    assert sorted("You can start one <t:" in answer.text for answer in answers) == [0, 1, 1, 1]
+    assert (await start(BOB)).pad
+    await client.wait(60)
+    assert (await start(where=fake.place())).pad
+
+
+async def test_a_game_under_way_keeps_its_clock(fake, client, admin, start):
+    old = await duel(fake, start, ANN, BOB, "A1 B2")
+    await admin("clock", minutes=1)
+    await admin("games", count=2)
+    new = await duel(fake, start, CAT, BOSS, "A1 B2")
+    await fake.tap(ANN, old, "C3")
+    await client.wait(61)
+    assert ("ran out" in old.text, "ran out" in new.text) == (False, True)
+
+
+async def test_emojis_apply_at_once_and_a_deleted_one_breaks_nothing(fake, client, admin, start):
+    board = await start(first="me", level="master")
+    assert (
+        "X as 🐱 and O as <:parrot" in (await admin("emojis", x="🐱", o=f"<:parrot:{PARROT}>")).text
+    )
+    await fake.tap(ANN, board, "A1")
+    assert board.pad["A1"]["emoji"]["name"] == "🐱"
+    assert int(board.pad["B2"]["emoji"]["id"]) == PARROT
+    fake.deleted.add(PARROT)
+    await fake.tap(ANN, board, "B1")
+    assert board.faces.startswith("❎❎🅾️")
+    await client.idle()
+    assert "X as ❎" in (await admin("show")).text
+
+
+@pytest.mark.parametrize("x", ["x", ":cat:", "🐱🐱", "🅾", "▫️", "@everyone", f"<:gone:{PARROT}>"])
+async def test_an_unusable_emoji_is_refused_when_it_is_set(fake, admin, x):
+    fake.deleted.add(PARROT)
+    assert "must be one standard emoji" in (await admin("emojis", x=x)).text
+    assert "X as ❎" in (await admin("show")).text
+
+
+async def test_several_games_share_a_channel_without_crossing(fake, client, admin, start, place):
+    await admin("games", count=2)
+    alone, shared = await start(CAT, first="me"), await duel(fake, start, ANN, BOB)
+    assert "is being played here" in (await start(BOSS)).text
+    typed = (await fake.command(CAT, place, "move", square="A1")).message
+    assert (typed.marks["A1"], shared.marks) == ("X", {})
+    assert (await fake.command(ANN, place, "move", square="C3")).message.marks == {"C3": "X"}
+    await client.idle()
+    assert (alone.rows, len(fake.live_boards(place))) == ([], 2)
+
+    await admin("games", count=3)
+    assert "already playing" in (await start(BOB)).text
+    assert "Another game" in (await fake.tap(CAT, await start(BOSS, opponent=CAT), "Accept")).notice
+    assert "Name a `player`" in (await admin("end")).text
+    assert "An admin ended" in (await admin("end", player=BOB)).text
+    assert fake.live_boards(place) == [typed]
+    assert "no such game" in (await admin("end", player=BOB)).text
+
+
+async def test_the_limit_holds_under_racing_starts(fake, admin, start, place):
+    await admin("games", count=3)
+    boards = await asyncio.gather(*(start(User(200 + n // 2)) for n in range(16)))
+    assert len({board.text.split()[1] for board in boards if board.pad}) == 3
+    assert len(fake.live_boards(place)) == 3
+
+
+async def test_a_stopped_game_counts_for_nobody_and_a_reset_erases_ratings(
+    fake, admin, start, place
+):
+    await duel(fake, start, ANN, BOB, HOST_WINS)
+    await duel(fake, start, ANN, BOB, "A1 B2")
+    assert "rated" not in (await admin("end")).text
+    await fake.tap(BOSS, await admin("reset-leaderboard", variant="misere"), "Reset")
+    assert "1579" in (await fake.command(ANN, place, "stats")).message.text
+    await fake.tap(BOSS, await admin("reset-leaderboard"), "Reset")
+    card = (await fake.command(ANN, place, "stats")).message
+    assert ("1579" in card.text, " 1 0 0" in card.block) == (False, True)
+
+
+async def test_a_move_reads_no_settings(fake, admin, start, engine):
+    await admin("emojis", x="🐱")
+    board, statements = await start(first="me"), []
+    event.listen(engine, "before_cursor_execute", lambda *sent: statements.append(sent[2]))
+    await fake.tap(ANN, board, "A1")
+    assert [statement for statement in statements if "games" in statement]
+    assert not [statement for statement in statements if "servers" in statement]

@@ -1,0 +1,204 @@
+"""Each player reads their own language, and every language fits."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from string import Formatter
+
+import pytest
+from babel.messages import Catalog
+from babel.messages.pofile import write_po
+
+from bot import language
+from bot.chat import notices
+from bot.game import VARIANTS
+from bot.language import language_for, languages, say, say_counted, speaking
+from bot.language.catalogues import extract, forms, read_file
+from tests.support.league import HOST_WINS
+from tests.support.payloads import User
+from tests.support.workers import Client
+
+TRANSLATED = languages()[1:]
+ENGLISH_WORD = re.compile(r"[A-Za-z]{2,}")
+NOT_PROSE = re.compile(r"(?s)```.*?```|`.*?`|<[^>]*>|\(https[^)]*\)|\{\w+\}")
+
+
+@pytest.fixture
+def postgres():
+    """No text depends on the database."""
+
+
+@pytest.fixture(scope="module")
+def source():
+    return extract()
+
+
+def fixed_parts(text):
+    placeholders = {name for _, name, _, _ in Formatter().parse(text) if name}
+    return placeholders, set(re.findall(r"`.*?`", text)), text.count("**"), text.count("]({link})")
+
+
+def test_the_promised_languages_ship():
+    assert {"de", "es", "fr", "ja", "pl", "pt-BR", "ru"} <= set(TRANSLATED)
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_a_catalogue_has_the_sources_texts_placeholders_and_commands(source, code):
+    catalogue = read_file(Path(language.FOLDER, f"{code}.po"))
+    assert {forms(m.id)[0] for m in catalogue} == {forms(m.id)[0] for m in source}, "make texts"
+    done = [message for message in catalogue if message.id and all(forms(message.string))]
+    assert len(done) > 0.9 * len(source)  # A new text may wait a while for its translations.
+    for message in done:
+        english = forms(message.id)[-1]
+        assert len(forms(message.string)) == (catalogue.num_plurals if message.pluralizable else 1)
+        for text in forms(message.string):
+            assert fixed_parts(text) == fixed_parts(english), text
+            assert len(text) <= max(80, 2 * len(english)), text  # Any short one may be a label.
+    with speaking(code):
+        assert re.fullmatch(r"[\u0021-\u04ff]{3}", say("WDL"))
+
+
+def test_plurals_follow_the_language():
+    with speaking("ru"):
+        texts = [say_counted("{score}, {count} draw", "", n, score="") for n in (1, 2, 5, 21)]
+    one, few, many, twenty_one = (re.sub(r"\d", "", text) for text in texts)
+    assert few != one == twenty_one != many != few
+
+
+@pytest.mark.parametrize(
+    ("locale", "code"),
+    [("es-419", "es"), ("es-ES", "es"), ("en-GB", "en"), ("pt-PT", "pt-BR"), ("tlh", None)],
+)
+def test_a_regional_code_falls_back_to_its_language(locale, code):
+    assert language_for(locale) == code
+
+
+def in_language(code, text):
+    with speaking(code):
+        return say(text)
+
+
+async def test_private_replies_are_the_players_and_shared_ones_the_servers(fake, client):
+    german, boss = User(101, locale="de"), User(100, permissions=1 << 5)
+
+    async def language_of(place):
+        board = (await fake.command(german, place, "start", first="me")).message
+        return board, next(c for c in languages() if in_language(c, "Resign") in board.labels)
+
+    assert (await language_of(fake.place("group DM")))[1] == "de"
+    assert (await language_of(fake.place(locale="tlh")))[1] == "de"
+    board, spoken = await language_of(place := fake.place(locale="fr"))
+    assert spoken == "fr"
+    refusal = await fake.tap(User(102, locale="pl"), board, "A1")
+    with speaking("pl"):
+        assert refusal.notice == say(notices._REFUSALS["not your game"])
+
+    await fake.command(boss, place, "ttt-admin language", language="ja")
+    await fake.tap(german, board, "A1")
+    assert in_language("ja", "Resign") in board.labels
+    leaders = (await fake.command(german, place, "leaderboard")).message
+    assert in_language("ja", "Classic") in leaders.text
+
+
+async def test_descriptions_are_translated_for_every_locale_of_a_language(fake, client):
+    [command] = [each for each in fake.commands[None] if each["name"] == "ttt"]
+    assert {"de", "es-ES", "es-419", "pt-BR"} <= command["description_localizations"].keys()
+
+
+async def tour(fake, client, locale):
+    """Call up most messages, at their longest. The fake refuses any that is too long."""
+    ann, bob = (User(10**18 + n, locale=locale, permissions=1 << 5) for n in (1, 2))
+    place, seen = fake.place(locale=locale), []
+    fake.on_display = lambda message: seen.append(replace(message))
+
+    async def run(name, user=ann, **options):
+        message = (await fake.command(user, place, name, **options)).message
+        await client.wait(1)
+        return message
+
+    async def press(user, message, action):
+        button = next(b for b in message.buttons if b["custom_id"].startswith(f"ttt:{action}"))
+        message = (await fake.press(user, message, button["custom_id"])).message
+        await client.wait(1)
+        return message
+
+    for name in ("help", "stats", "leaderboard", "board", "forget", "open", "resign"):
+        await run(name)
+    for variant in VARIANTS:
+        await press(ann, await run("help"), f"rules:{variant}")
+        board = await run("start", variant=variant, level="easy", first="me")
+        await fake.tap(ann, board, "B2")
+        await run("move", square="?")
+        await run("start")
+        await run("start", bob)
+        await run("resign")
+    board = await run("start", level="master", first="me")
+    for square in ("A1", "B1", "A2"):
+        await run("hint")
+        board = await run("move", square=square)
+    review = await press(bob, board, "review")
+    await fake.press(bob, review, review.buttons[-1]["custom_id"])
+
+    board = await run("start", opponent=bob, first="me")
+    await press(bob, board, "accept")
+    for turn, square in enumerate(HOST_WINS.split()):
+        await fake.tap((ann, bob)[turn % 2], board, square)
+    await press(ann, board, "rematch")
+    await press(bob, board, "rematch")
+    for seconds in (250, 60):
+        await client.wait(seconds)
+    await run("stats", bob, player=ann)
+
+    for name in ("channels", "roles"):
+        await fake.pick(ann, await run(f"ttt-admin {name}"), *range(10**18, 10**18 + 25))
+    emojis = {name: f"<a:{name * 32}:{10**18}>" for name in "xo"}
+    await run("ttt-admin emojis", **emojis)
+    await run("ttt-admin cooldown", seconds=3600)
+    for name in ("reset", "reset-leaderboard", "end"):
+        await run(f"ttt-admin {name}")
+    return seen
+
+
+@pytest.mark.parametrize("code", languages())
+async def test_every_message_fits_and_boards_stay_aligned(fake, client, code):
+    for message in await tour(fake, client, code):
+        if message.pad:
+            assert message.block.isascii()
+            assert max(map(len, message.block.splitlines())) <= 30
+
+
+@pytest.fixture
+def pseudo_language(source, tmp_path, monkeypatch):
+    """A language that is only a new file, in which every word is blotted out."""
+
+    def blot(text):
+        return re.sub(r"(\{\w+\})|[A-Za-z]", lambda match: match[1] or "ж", text)
+
+    catalogue = Catalog("sv")
+    for message in filter(lambda message: message.id, source):
+        blotted = tuple(map(blot, forms(message.id)))
+        catalogue.add(message.id, blotted if message.pluralizable else blotted[0])
+    with (tmp_path / "sv.po").open("wb") as file:
+        write_po(file, catalogue)
+    monkeypatch.setattr("bot.language.FOLDER", tmp_path)
+    monkeypatch.setattr("bot.language.catalogues.FOLDER", tmp_path)
+    caches = (languages, language_for, language._catalogue)
+    for cached in caches:
+        cached.cache_clear()
+    yield "sv-SE"
+    for cached in caches:
+        cached.cache_clear()
+
+
+async def test_no_text_escapes_translation(fake, database, pseudo_language):
+    async with Client(fake, database) as client:
+        seen = await tour(fake, client, pseudo_language)
+    assert len(seen) > 60
+    for message in seen:
+        hints = [button.get("placeholder", "") for button in message.buttons]
+        shown = " ".join((message.text, *message.labels, *hints))
+        assert not ENGLISH_WORD.search(NOT_PROSE.sub("", shown)), shown
+    for command in fake.commands[None]:
+        for option in command.get("options", ()):
+            for each in (option, *option["options"]):
+                assert "sv-SE" in each["description_localizations"]
