@@ -69,6 +69,7 @@ class Loopback:
     def __init__(self):
         self.application = payloads.application()
         self.shard_count = 1
+        self.server_count = 0
         self.logins_left = 1000
         self.messages = {}
         self.interactions = {}
@@ -103,6 +104,11 @@ class Loopback:
     def fail(self, pattern, status=None, **details):
         self.faults.append(fault := Fault(pattern, status, **details))
         return fault
+
+    def forget(self):
+        """Keep a long benchmark from filling the memory."""
+        for record in (self.messages, self.interactions, self.requests, self._places):
+            record.clear()
 
     def history(self, place):
         return [m for m in place.messages if m.id in self.messages and not m.private]
@@ -176,7 +182,9 @@ class Loopback:
             await socket.close(code=4014)
             return
         shard = hello.get("shard", [0, 1])
-        await self._dispatch(socket, "READY", payloads.ready(shard, self.gateway_url))
+        await self._dispatch(
+            socket, "READY", payloads.ready(shard, self.gateway_url, self.server_count)
+        )
         self.sockets[socket] = shard[0]
 
     async def _dispatch(self, socket, name, data):

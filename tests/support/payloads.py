@@ -67,9 +67,10 @@ def gateway(url, shards, remaining):
     return {"url": url, "shards": shards, "session_start_limit": limit}
 
 
-def ready(shard, url):
+def ready(shard, url, servers):
     session = {"session_id": str(shard[0]), "resume_gateway_url": url, "shard": shard}
-    return session | {"user": BOT, "guilds": []}
+    guilds = [{"id": str(number << 22), "unavailable": True} for number in range(1, servers + 1)]
+    return session | {"user": BOT, "guilds": guilds}
 
 
 def command(name, options, focused=None):

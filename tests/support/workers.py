@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import sys
+import time
 from contextvars import copy_context
 from pathlib import Path
 
@@ -144,3 +145,8 @@ def is_running(pid):
 
 def memory_mib(pid, measure="VmRSS"):
     return int(re.search(rf"{measure}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
+def cpu_seconds(pid):
+    """In all threads, in the process and in the kernel for it."""
+    return time.clock_gettime(~pid << 3 | 2)  # Linux's id for another process's CPU clock.

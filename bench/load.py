@@ -1,0 +1,69 @@
+"""Players for the benchmarks: fifty busy channels, each tapping as soon as it has its answer."""
+
+import asyncio
+import itertools
+import time
+from random import Random
+
+from tests.support.payloads import User
+
+BUSY_CHANNELS = 50
+SERVERS = 1000
+
+
+class Load:
+    """Every game has new players, so nobody nears the flood limit."""
+
+    def __init__(self, fake):
+        self.fake, self.rng = fake, Random(1)
+        self.users = map(User, itertools.count(10**17))
+        self.times = []  # How long each tap took to be answered.
+        self.interval = 0  # If set, the mean time from one of a channel's taps to its next.
+
+    async def busy(self, play, items):
+        """Share the items out among the channels, and return what each gave."""
+        items, results = iter(items), []
+
+        async def channel():
+            for item in items:
+                results.append(await play(item))
+
+        await asyncio.gather(*(channel() for _ in range(BUSY_CHANNELS)))
+        self.fake.forget()
+        return results
+
+    async def start(self, *, opponent=None, **options):
+        host = next(self.users)
+        place = self.fake.place(guild_id=self.rng.randint(1, SERVERS) << 22)
+        options |= {"opponent": opponent} if opponent else {}
+        return [host], (await self.fake.command(host, place, "start", **options)).message
+
+    async def start_duel(self, _=None):
+        guest = next(self.users)
+        [host], board = await self.start(opponent=guest, first="me")
+        await self.fake.tap(guest, board, "Accept")
+        return [host, guest], board
+
+    async def play_out(self, game):
+        players, board = game
+        for player in itertools.cycle(players):
+            if not (free := [b for b in board.buttons[:9] if not b["disabled"]]):
+                return
+            await self.press(player, board, self.rng.choice(free))
+
+    async def play_master(self, _=None):
+        await self.play_out(await self.start(level="master"))
+
+    async def play_floor(self, game):
+        [player], board = game
+        for button in board.buttons[:8]:
+            await self.press(player, board, button)
+
+    async def press(self, player, board, button):
+        self.fake.messages[board.id] = board
+        tap = await self.fake.press(player, board, button["custom_id"])
+        assert tap.message is board, tap
+        self.times.append(tap.took)
+        if self.interval:
+            due = tap.sent + self.rng.uniform(0, 2 * self.interval)
+            await asyncio.sleep(due - time.monotonic())
