@@ -1,7 +1,7 @@
 """Scores the levels on the 3x3 boards: against a fixed opponent, and against each other."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from random import Random
 
@@ -31,15 +31,14 @@ def beginner(rules: Rules, moves: Moves, rng: Random) -> Square:
 
 def fixed_opponent(_: Rules, moves: Moves, rng: Random) -> Square:
     """Win if possible, block if needed, else guess. Classic only; it knows just the lines."""
-    free = classic.legal_moves(moves)
-    for held in (moves[-2::-2], moves[::-2]):  # Own marks, then the other side's.
-        completing = [
-            square
-            for square in free
-            if any(set(line) - set(held) == {square} for line in classic.LINES)
-        ]
-        if completing:
-            return rng.choice(completing)
+    return completing(classic.legal_moves(moves), moves[-2::-2], moves[::-2], rng=rng)
+
+
+def completing(free: Sequence[Square], *sides: Sequence[Square], rng: Random) -> Square:
+    """Pick a square that completes a line for the first side that has one, or else any."""
+    for held in sides:
+        if ends := [s for s in free if any(set(line) - set(held) == {s} for line in classic.LINES)]:
+            return rng.choice(ends)
     return rng.choice(free)
 
 

@@ -5,7 +5,9 @@ import itertools
 import time
 from random import Random
 
+from bench.levels import completing
 from tests.support.payloads import User
+from tests.support.seen import NAMES
 
 BUSY_CHANNELS = 50
 SERVERS = 1000
@@ -29,10 +31,11 @@ class Load:
                 results.append(await play(item))
 
         await asyncio.gather(*(channel() for _ in range(BUSY_CHANNELS)))
+        await asyncio.sleep(0.1)  # For what follows an answer.
         self.fake.forget()
         return results
 
-    async def start(self, *, opponent=None, **options):
+    async def start(self, _=None, *, opponent=None, **options):
         host = next(self.users)
         place = self.fake.place(guild_id=self.rng.randint(1, SERVERS) << 22)
         options |= {"opponent": opponent} if opponent else {}
@@ -51,8 +54,17 @@ class Load:
                 return
             await self.press(player, board, self.rng.choice(free))
 
-    async def play_master(self, _=None):
-        await self.play_out(await self.start(level="master"))
+    async def play_out_with_care(self, game):
+        """Win or block where possible, as most people do against the computer."""
+        [player], board = game
+        while board.free_squares:
+            marks = board.marks
+            held = ([NAMES.index(name) for name in marks if marks[name] == mark] for mark in "XO")
+            free = list(map(NAMES.index, board.free_squares))
+            await self.press(player, board, board.buttons[completing(free, *held, rng=self.rng)])
+
+    async def start_master(self, _=None):
+        return await self.start(level="master")
 
     async def play_floor(self, game):
         [player], board = game

@@ -24,7 +24,7 @@ from tests.support.loopback import loopback
 from tests.support.postgres import PROGRAMS, running_postgres
 from tests.support.workers import Process, cpu_seconds, memory_mib
 
-ROUNDS = 3
+ROUNDS = 9
 GAMES = 400  # In one round.
 FLOOR = [sys.executable, "-m", "bench.floor"]
 
@@ -37,13 +37,13 @@ async def running(stack, folder, command=None, **settings):
     return Load(fake), worker.process.pid
 
 
-async def cpu_per_tap(load, pid, play, prepare=None):
-    """Return the bot's own CPU time for each tap, leaving out what `prepare` costs."""
-    items = await load.busy(prepare, range(GAMES)) if prepare else range(GAMES)
-    await asyncio.sleep(0.1)
+async def cpu_per_tap(load, pid, start, play, *, with_starts=False):
+    """Start some games and play them out. Return the bot's own CPU time for each tap."""
     load.times.clear()
     before = cpu_seconds(pid)
-    await load.busy(play, items)
+    started = await load.busy(start, range(GAMES))
+    before = before if with_starts else cpu_seconds(pid)
+    await load.busy(play, started)
     return (cpu_seconds(pid) - before) / len(load.times)
 
 
@@ -61,18 +61,17 @@ async def cpu(stack, folder):
     """CPU for each tap, on SQLite."""
     floor, floor_pid = await running(stack, folder, FLOOR)
     load, pid = await running(stack, folder)
+    against_master = partial(cpu_per_tap, load, pid, load.start_master, with_starts=True)
     await compare(
         {
-            "floor": lambda: cpu_per_tap(
-                floor, floor_pid, floor.play_floor, lambda _: floor.start()
-            ),
-            "duel": lambda: cpu_per_tap(load, pid, load.play_out, load.start_duel),
-            "master": lambda: cpu_per_tap(load, pid, load.play_master),
+            "floor": partial(cpu_per_tap, floor, floor_pid, floor.start, floor.play_floor),
+            "duel": partial(cpu_per_tap, load, pid, load.start_duel, load.play_out),
+            "master, by a player who blocks": partial(against_master, load.play_out_with_care),
+            "master, by random taps": partial(against_master, load.play_out),
         }
     )
     load.times.clear()
-    game = await load.start(level="master")
-    load.fake.requests.clear()
+    [game] = await load.busy(load.start_master, [None])
     await load.play_out(game)
     print(f"  requests for each tap: {len(load.fake.requests) / len(load.times):g}")
 
@@ -88,18 +87,19 @@ async def crowded(stack, folder):
                 games.add(db, model._replace(id=n, channel_id=n, host_id=n, guest_id=n + count))
         engine.dispose()
         load, pid = await running(stack, folder, DATABASE_URL=url)
-        trials[f"{count:,} open"] = partial(cpu_per_tap, load, pid, load.play_out, load.start_duel)
+        trials[f"{count:,} open"] = partial(cpu_per_tap, load, pid, load.start_duel, load.play_out)
     await compare(trials)
 
 
 async def memory(stack, folder):
     """Resident memory, with games started and played through the bot itself."""
     floor, floor_pid = await running(stack, folder, FLOOR)
-    await floor.busy(lambda _: floor.start(), range(10_000))
+    await floor.busy(floor.start, range(10_000))
     print(f"  floor: {memory_mib(floor_pid):.0f} MiB")
+    connect(f"sqlite:///{folder}/ttt.db").dispose()  # As on any start but the first.
     load, pid = await running(stack, folder)
     for total in range(10_000, 100_001, 10_000):
-        await load.busy(lambda _: load.start(), range(10_000))
+        await load.busy(load.start, range(10_000))
         if total in {10_000, 100_000}:
             print(f"  {total:,} open games: {memory_mib(pid):.0f} MiB", flush=True)
     for taps in (250_000, 500_000, 1_000_000):

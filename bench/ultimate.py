@@ -143,7 +143,7 @@ def match() -> None:
     def master(moves: Moves, rng: Random) -> Square:
         seed, began = rng.getrandbits(SEED_BITS), process_time()
         tree = search.grow_tree(moves, allowance, seed)
-        square = next(iter(search.ratings(tree, seed)))
+        square = next(iter(search.prospects(tree, seed)))
         ours.update(moves=1, seconds=process_time() - began, simulations=mcts.simulations_run(tree))
         return square
 
@@ -186,7 +186,7 @@ def _cost_here() -> str:
         simulations += mcts.simulations_run(search.grow_tree((square,), SECONDS_IN_THE_BOT, square))
         late = max(late, perf_counter() - due)
     speed = simulations / (process_time() - began)
-    search.rate_moves((), seconds=10, seed=1)  # Long enough to fill the tree.
+    search.judge_moves((), seconds=10, seed=1)  # Long enough to fill the tree.
     peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
     return (
         f"ready in {ready:.1f} s, {speed:,.0f} simulations a second, "

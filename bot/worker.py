@@ -14,7 +14,6 @@ from bot.computer.solver import solve
 from bot.config import NO_TOKEN, WIPED_DISK, Settings, SetupError
 from bot.game import classic
 from bot.logs import start_logging
-from bot.monitoring import monitored
 from bot.signals import stop_signal
 from bot.storage.connect import connect
 from bot.storage.database import Database
@@ -70,5 +69,7 @@ async def _run_until_signalled(settings: Settings, database: Database) -> None:
     async with AsyncExitStack() as stack:
         stop = stack.enter_context(stop_signal())
         if settings.metrics_port:
+            from bot.monitoring import monitored  # Only this needs aiohttp's server.
+
             await stack.enter_async_context(monitored(settings, database, bot.is_connected))
         await serve(bot, settings.token, stop)

@@ -8,15 +8,15 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.chat import settings_page
 from bot.chat.commands import LEVEL_CHOICES, VARIANT_CHOICES, choices
-from bot.chat.pad import USUAL_MARKS
-from bot.chat.replies import INVALID_BODY, apologise, edit, tell
+from bot.chat.replies import INVALID_BODY, defer, edit, take_back, tell
 from bot.chat.responder import Responder
-from bot.chat.screen import Screen
 from bot.computer.levels import Level
 from bot.game import VARIANTS
 from bot.language import languages, name_of, phrase, say
+from bot.screens import settings
+from bot.screens.pad import USUAL_MARKS
+from bot.screens.screen import Screen
 from bot.sessions import admin
 from bot.storage.servers import Server
 
@@ -52,11 +52,11 @@ class Admin(
 
     @app_commands.command(description=phrase("Choose where games may start."))
     async def channels(self, interaction: discord.Interaction) -> None:
-        await self._offer(interaction, settings_page.draw_channel_picker)
+        await self._offer(interaction, settings.draw_channel_picker)
 
     @app_commands.command(description=phrase("Choose who may play."))
     async def roles(self, interaction: discord.Interaction) -> None:
-        await self._offer(interaction, settings_page.draw_role_picker)
+        await self._offer(interaction, settings.draw_role_picker)
 
     @app_commands.command(description=phrase("Set the pause between one member's starts."))
     @app_commands.describe(seconds=phrase("0 for no pause"))
@@ -98,11 +98,11 @@ class Admin(
         server = await self._responder.run(interaction, admin.settings)
         old_x, old_o = (server.emojis or USUAL_MARKS).split()
         marks = [(x or old_x).strip(), (o or old_o).strip()]
-        trial = settings_page.draw_emoji_trial(marks)
-        if not (settings_page.could_be_marks(marks) and await _is_accepted(interaction, trial)):
-            await apologise(interaction, say(_BAD_EMOJIS))
+        await defer(interaction)
+        trial = settings.draw_emoji_trial(marks)
+        if not (settings.could_be_marks(marks) and await _is_accepted(interaction, trial)):
+            await tell(interaction, Screen(say(_BAD_EMOJIS)))
             return
-        interaction.extras["deferred"] = True  # The settings take the trial's place.
         await self._change(interaction, emojis=" ".join(marks))
 
     @app_commands.command(description=phrase("Set the language of shared messages."))
@@ -128,7 +128,7 @@ class Admin(
     @app_commands.command(description=phrase("Put every setting back to its default."))
     async def reset(self, interaction: discord.Interaction) -> None:
         question = say("**Put every setting back to its default?** Stats and ratings stay.")
-        await tell(interaction, settings_page.draw_question(question, "reset"))
+        await tell(interaction, settings.draw_question(question, "reset"))
 
     @app_commands.command(name="reset-leaderboard", description=phrase("Erase the ratings here."))
     @app_commands.describe(variant=phrase("Only this variant's (default: all)"))
@@ -142,19 +142,20 @@ class Admin(
             "This affects: {variants}",
             variants=", ".join(titles),
         )
-        await tell(interaction, settings_page.draw_question(question, "ratings", variant or ""))
+        await tell(interaction, settings.draw_question(question, "ratings", variant or ""))
 
     async def _change(self, interaction: discord.Interaction, **changes: Any) -> None:
         server = await self._responder.run(interaction, admin.change, **changes)
-        await tell(interaction, settings_page.draw_settings(server))
+        await tell(interaction, settings.draw_settings(server))
 
     async def _offer(
         self, interaction: discord.Interaction, draw: Callable[[Server], Screen]
     ) -> None:
         server = await self._responder.run(interaction, admin.settings)
-        if not await _is_accepted(interaction, draw(server)):  # Something chosen has been deleted.
-            blank = draw(Server(server.id))
-            await tell(interaction, draw(server)._replace(rows=blank.rows))
+        await defer(interaction)
+        server = await self._responder.prune(interaction, server)
+        if not await _is_accepted(interaction, draw(server)):  # A deletion has gone unnoticed.
+            await tell(interaction, draw(server)._replace(rows=draw(Server(server.id)).rows))
 
 
 async def press(responder: Responder, interaction: discord.Interaction, what: list[str]) -> None:
@@ -163,13 +164,13 @@ async def press(responder: Responder, interaction: discord.Interaction, what: li
     match what:
         case ["channels"]:
             server = await responder.run(interaction, admin.change, channel_ids=picked)
-            await edit(interaction, settings_page.draw_channel_picker(server))
+            await edit(interaction, settings.draw_channel_picker(server))
         case ["roles"]:
             server = await responder.run(interaction, admin.change, role_ids=picked)
-            await edit(interaction, settings_page.draw_role_picker(server))
+            await edit(interaction, settings.draw_role_picker(server))
         case ["reset"]:
             server = await responder.run(interaction, admin.reset)
-            await edit(interaction, settings_page.draw_settings(server))
+            await edit(interaction, settings.draw_settings(server))
         case ["ratings", variant]:
             await responder.run(interaction, admin.reset_leaderboard, variant or None)
             await edit(interaction, Screen(say("The leaderboard starts afresh.")))
@@ -194,11 +195,13 @@ def objection(interaction: discord.Interaction) -> str | None:
 
 
 async def _is_accepted(interaction: discord.Interaction, screen: Screen) -> bool:
-    """Answer privately, unless Discord finds fault with the message."""
+    """Fill in a deferred answer, if Discord takes it. The next one replaces it."""
     try:
         await tell(interaction, screen)
     except discord.HTTPException as error:
         if error.code != INVALID_BODY:
             raise
         return False
+    finally:
+        take_back(interaction)
     return True

@@ -11,9 +11,10 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import TTLCache
 
-from bot.chat.drawing import draw, draw_outdated, draw_reminder, draw_retired
+from bot.chat.courier import MOST_TOKENS, TOKEN_SECONDS, Courier
 from bot.chat.replies import ALREADY_ANSWERED, INVALID_BODY, UNDELIVERED, edit, post
 from bot.language import speaking
+from bot.screens.board import draw, draw_outdated, draw_reminder, draw_retired
 from bot.sessions.admin import drop_emojis
 from bot.sessions.playing import record_board
 from bot.sessions.request import Outcome
@@ -25,13 +26,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _ANSWER_SECONDS = 3
-_TOKEN_SECONDS = 14 * 60  # Discord allows 15.
-_MOST_TOKENS = 5000
-
-# Discord's error codes.
-_ACKNOWLEDGED = 40060
-_DEAD_TOKEN = {10015, 50027}
-_DELETED = {10003, 10008}
+_ACKNOWLEDGED = 40060  # Discord's code for a second response.
 
 
 def log_change(game: Game) -> None:
@@ -57,14 +52,12 @@ class Boards:
     def __init__(
         self, client: discord.Client, database: Database, clock: Callable[[], float]
     ) -> None:
-        self._client = client
+        self._courier = Courier(client, clock)
         self._database = database
         self._clock = clock
         self._latest: WeakValueDictionary[int, _Latest] = WeakValueDictionary()
-        # By message. Where only a user installed the app, nothing else can edit that message.
-        self._tokens: TTLCache[int, str] = TTLCache(_MOST_TOKENS, _TOKEN_SECONDS, clock)
         # By game. Where Discord forces replies to be private, a game has no live board but this.
-        self._private: TTLCache[int, int] = TTLCache(_MOST_TOKENS, _TOKEN_SECONDS, clock)
+        self._private: TTLCache[int, int] = TTLCache(MOST_TOKENS, TOKEN_SECONDS, clock)
 
     async def answer(self, interaction: discord.Interaction, outcome: Outcome) -> bool:
         """Answer with the board, in place of the pressed one or anew. Say whether others see it."""
@@ -79,13 +72,13 @@ class Boards:
                 raise
             private = False
 
-        self._tokens[message_id] = interaction.token
+        self._courier.tokens[message_id] = interaction.token
         if private and not game.message_id and interaction.user.id == game.host_id:
             self._private[game.id] = message_id
             return False
         if not private:
-            if interaction.message:  # A press's token also reaches the message that was pressed.
-                self._tokens.setdefault(interaction.message.id, interaction.token)
+            if interaction.message and outcome.anew:  # The token also reaches what was pressed.
+                self._courier.tokens.setdefault(interaction.message.id, interaction.token)
             if message_id > game.message_id:
                 await self._make_live(latest, game._replace(message_id=message_id))
             else:
@@ -103,13 +96,7 @@ class Boards:
     async def remind(self, game: Game) -> None:
         """Ping the player on turn, if Discord allows."""
         with speaking(game.language):
-            arguments = draw_reminder(game).arguments()
-        await self._unasked(
-            game,
-            game.message_id,
-            lambda webhook: webhook.send(**arguments),
-            lambda channel: channel.send(**arguments),
-        )
+            await self._courier.post(game, draw_reminder(game))
 
     def _was_beaten_to(self, interaction: discord.Interaction, error: Exception) -> bool:
         in_time = self._clock() - interaction.created_at.timestamp() < _ANSWER_SECONDS
@@ -139,16 +126,7 @@ class Boards:
 
     async def _edit(self, game: Game, message_id: int) -> bool:
         drawn = draw_retired if message_id < game.message_id else draw
-
-        def edit_with(call: Callable[..., Awaitable[object]]) -> Awaitable[object]:
-            return self._send(game, lambda shown: call(**drawn(shown).arguments()))
-
-        return await self._unasked(
-            game,
-            message_id,
-            lambda webhook: edit_with(partial(webhook.edit_message, message_id)),
-            lambda channel: edit_with(channel.get_partial_message(message_id).edit),
-        )
+        return await self._send(game, lambda g: self._courier.edit(g, message_id, drawn(g)))
 
     async def _send(self, game: Game, send: Callable[[Game], Awaitable[T]]) -> T:
         """Send a board in its game's language, and without an emoji that has been deleted."""
@@ -162,36 +140,6 @@ class Boards:
         with suppress(Unavailable):
             await self._database.run(partial(drop_emojis, game=game))
         return sent
-
-    async def _unasked(
-        self,
-        game: Game,
-        message_id: int,
-        by_webhook: Callable[[discord.Webhook], Awaitable[object]],
-        by_channel: Callable[[discord.PartialMessageable], Awaitable[object]],
-    ) -> bool:
-        """Try a message's interaction token, then the bot's own, once each. Say if one worked."""
-        routes = []
-        if token := self._tokens.get(message_id):
-            app_id = self._client.application_id or 0
-            webhook = discord.Webhook.partial(app_id, token, client=self._client)
-            routes.append(partial(by_webhook, webhook))
-        if game.can_post:
-            routes.append(
-                partial(by_channel, self._client.get_partial_messageable(game.channel_id))
-            )
-        for route in routes:
-            try:
-                await route()
-                return True
-            except UNDELIVERED as error:
-                log.info("could not reach the channel of game %d: %s", game.id, error)
-                code = getattr(error, "code", None)
-                if code in _DEAD_TOKEN | _DELETED:
-                    self._tokens.pop(message_id, None)
-                if code in _DELETED:
-                    break
-        return False
 
 
 async def _respond(
@@ -215,4 +163,4 @@ async def _board_already_sent(interaction: discord.Interaction, error: Exception
 
 
 def _look_alike(one: Game, another: Game) -> bool:
-    return one._replace(version=another.version) == another
+    return one is another or one._replace(version=another.version) == another

@@ -10,7 +10,6 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import notices
 from bot.chat.admin import Admin, objection
 from bot.chat.boards import Boards
 from bot.chat.commands import TicTacToe
@@ -21,9 +20,11 @@ from bot.chat.replies import apologise, note_arrival, report
 from bot.chat.responder import Responder
 from bot.chat.sweeper import Sweeper
 from bot.chat.thinker import Thinker
+from bot.chat.wire import read_only_ids_of_pressed_messages
 from bot.config import Settings
-from bot.language import ENGLISH, language_for, say, speak
+from bot.language import language_for, say, speak
 from bot.metrics import ERRORS
+from bot.screens import notices
 from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -67,6 +68,7 @@ class Bot(commands.AutoShardedBot):
         )
         if settings.shard_count:
             self.shard_count, self.shard_ids = settings.shard_count, [*settings.shard_ids] or None
+        read_only_ids_of_pressed_messages(self)
         self.settings = settings
         self._database = database
         self._clock = clock
@@ -109,7 +111,7 @@ class Bot(commands.AutoShardedBot):
         """Take on an interaction, unless it is part of a flood or only for admins."""
         self._track(asyncio.current_task())
         note_arrival(interaction)
-        speak(language_for(str(interaction.locale)) or ENGLISH)
+        speak(language_for(str(interaction.locale)))
         excess = self._flood_gate.excess(interaction.user.id, self._clock())
         if excess == 1:
             log.warning("user %d is flooding", interaction.user.id)

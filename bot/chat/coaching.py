@@ -1,38 +1,13 @@
 """Hints and reviews, which only the person who asked sees."""
 
 import discord
-from discord import ButtonStyle
 
-from bot.chat.commentary import board_block, move_played, name, players
 from bot.chat.replies import defer, edit, tell
 from bot.chat.responder import Responder, may_refuse
-from bot.chat.screen import Button, Screen, button_id
-from bot.computer import coach, player
-from bot.computer.coach import Mistake, Why
-from bot.computer.solver import is_solvable, is_solved
-from bot.game import ultimate
-from bot.language import phrase, say, say_counted
+from bot.computer import player
+from bot.computer.solver import is_solved
+from bot.screens.coach import draw_hint, draw_review
 from bot.sessions import playing
-from bot.storage.games import Game
-from bot.text.nested import is_nested
-
-_WHY: dict[Why, str] = {
-    "wins": phrase("Play **{square}**. It wins the game."),
-    "forks": phrase(
-        "Play **{square}**. It makes a fork: two threats, and only one can be blocked."
-    ),
-    "forces a win": phrase("Play **{square}**. From there you can force a win."),
-    "no choice": phrase("Play **{square}**. It's the only move left."),
-    "delays": phrase("Every move loses to perfect play. **{square}** holds out best."),
-    "blocks": phrase("Play **{square}**. It blocks your opponent, who would win there."),
-    "only one holds": phrase("Play **{square}**. It's the only move that holds: all others lose."),
-    "strongest": phrase("Play **{square}**. It holds the draw, and no move does more."),
-}
-_VERDICTS = {
-    (100, 50): phrase("**A mistake:** it lets a win slip to a draw. **{better}** wins."),
-    (100, 0): phrase("**A mistake:** it turns a win into a loss. **{better}** wins."),
-    (50, 0): phrase("**A mistake:** it loses. **{better}** holds the draw."),
-}
 
 
 @may_refuse
@@ -42,11 +17,11 @@ async def give_hint(
     """Tell the player on turn the best move, and why."""
     game = await responder.run(interaction, playing.take_hint, game_id)
     if is_solved(game.rules):
-        ratings = player.rate_moves(game.rules, game.moves)
+        prospects = player.judge_moves(game.rules, game.moves)
     else:
         await defer(interaction)
-        ratings = await responder.thinker.engine.ask(player.rate_moves, game.variant, game.moves)
-    await tell(interaction, Screen(_hint(game, ratings)))
+        prospects = await responder.thinker.engine.ask(player.judge_moves, game.variant, game.moves)
+    await tell(interaction, draw_hint(game, prospects))
 
 
 @may_refuse
@@ -55,7 +30,7 @@ async def open_review(responder: Responder, interaction: discord.Interaction, ga
     game = await responder.run(interaction, playing.find_game, game_id)
     if game.mistakes is None and not is_solved(game.rules):
         await defer(interaction)
-    await tell(interaction, _review(await responder.thinker.study(game), 0))
+    await tell(interaction, draw_review(await responder.thinker.study(game), 0))
 
 
 @may_refuse
@@ -64,69 +39,4 @@ async def step_review(
 ) -> None:
     """Turn a review to another move."""
     game = await responder.run(interaction, playing.find_game, game_id)
-    await edit(interaction, _review(game, turn))
-
-
-def _hint(game: Game, ratings: player.Ratings) -> str:
-    square, why = coach.advise(game.rules, game.moves, ratings)
-    text = _WHY[why]
-    if why == "strongest" and is_nested(game.rules):
-        text = (
-            phrase("Play **{square}**. It wins a small board, and looks best: about {percent}%.")
-            if ultimate.wins_a_board((*game.moves, square))
-            else phrase("Play **{square}**. By my estimate it gives the best chances: {percent}%.")
-        )
-    hint = say(text, square=name(game, square), percent=min(99, round(100 * ratings[square])))
-    # The pad has no names on it, so show where the square is.
-    return f"{hint}\n{board_block(game._replace(moves=(*game.moves, square)))}"
-
-
-def _review(game: Game, turn: int) -> Screen:
-    if not game.moves:
-        return Screen(say("No move was played, so there is nothing to review."))
-    mistakes = {mistake[0]: mistake for mistake in game.mistakes or ()}
-    lines = (
-        say("**Move {number} of {total}**", number=turn + 1, total=len(game.moves)),
-        players(game),
-        board_block(game._replace(moves=game.moves[: turn + 1])),
-        move_played(game, turn),
-        _verdict(game, mistakes[turn]) if turn in mistakes else say("No mistake here."),
-        "-# " + _summary(game, len(mistakes)),
-    )
-
-    def step(role: str, label: str, to: int, style: ButtonStyle = ButtonStyle.secondary) -> Button:
-        is_possible = to != turn and to in range(len(game.moves))
-        return Button(button_id("step", game.id, to, role), label, None, style, not is_possible)
-
-    next_mistake = next((later for later in mistakes if later > turn), min(mistakes, default=turn))
-    buttons = (
-        step("back", say("Previous"), turn - 1),
-        step("on", say("Next"), turn + 1),
-        step("mistake", say("Next mistake"), next_mistake, ButtonStyle.primary),
-    )
-    return Screen("\n".join(lines), (buttons,))
-
-
-def _verdict(game: Game, mistake: Mistake) -> str:
-    _, better, before, after = mistake
-    if is_solvable(game.rules):
-        return say(_VERDICTS[before, after], better=name(game, better))
-    return say(
-        "**Probably a mistake:** its side's chances fall from about {before}% to {after}%. "
-        "**{better}** looks better.",
-        before=before,
-        after=after,
-        better=name(game, better),
-    )
-
-
-def _summary(game: Game, count: int) -> str:
-    found = (
-        say_counted("This game has {count} mistake.", "This game has {count} mistakes.", count)
-        if count
-        else say("Nobody made a mistake in this game.")
-    )
-    basis = (
-        say("Verdicts are exact.") if is_solvable(game.rules) else say("Verdicts are estimates.")
-    )
-    return f"{found} {basis}"
+    await edit(interaction, draw_review(game, turn))

@@ -7,16 +7,17 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import coaching, notices
-from bot.chat.commentary import LEVEL_NAMES
-from bot.chat.help import draw_help
+from bot.chat import coaching
 from bot.chat.replies import report, tell
 from bot.chat.responder import Responder
-from bot.chat.standings import draw_leaderboard, draw_stats
 from bot.computer.levels import Level
 from bot.game import VARIANTS
 from bot.game.squares import LONGEST_ENTRY, suggest_squares
 from bot.language import phrase
+from bot.screens import notices
+from bot.screens.commentary import LEVEL_NAMES
+from bot.screens.help import draw_help
+from bot.screens.standings import draw_leaderboard, draw_stats
 from bot.sessions import playing, standings, starting
 from bot.sessions.request import Refusal, Setup
 from bot.storage.games import ANYONE, First
@@ -151,4 +152,7 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description=phrase("P
 
     @app_commands.command(description=phrase("Learn how to play."))
     async def help(self, interaction: discord.Interaction) -> None:
-        await tell(interaction, draw_help(interaction.client))
+        await tell(interaction, draw_help(DESCRIPTIONS))
+
+
+DESCRIPTIONS = {command.name: command.description for command in TicTacToe.__cog_app_commands__}

@@ -8,36 +8,46 @@ import discord
 from cachetools import TTLCache
 
 from bot.chat.replies import UNDELIVERED
-from bot.sessions.request import Refusal
+from bot.storage.servers import Server
 
 _PATIENCE_SECONDS = 1.5  # Somebody is waiting for an answer.
-_TRUSTED_SECONDS = 30  # Keeps a run of refusals from becoming a run of requests.
-_MOST_REMEMBERED = 1000
+_TRUSTED_SECONDS = 60  # Keeps a run of refusals from becoming a run of requests.
+_HIDDEN_SECONDS = 10 * 60  # Each refused request counts towards a ban.
+_MOST_REMEMBERED = 5000
 
 
 class Deletions:
-    """Asks only when a list has just turned somebody away."""
+    """Asks only when a list has turned somebody away, or an admin is about to change it."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
-        self._checked: TTLCache[Refusal, bool] = TTLCache(_MOST_REMEMBERED, _TRUSTED_SECONDS, clock)
+        self._checked: TTLCache[Server, bool] = TTLCache(_MOST_REMEMBERED, _TRUSTED_SECONDS, clock)
+        self._hidden: TTLCache[int, bool] = TTLCache(_MOST_REMEMBERED, _HIDDEN_SECONDS, clock)
 
-    async def behind(self, client: discord.Client, refusal: Refusal) -> set[int]:
-        """Return the deleted ids in the list that caused a refusal, as far as Discord says."""
+    async def find(self, client: discord.Client, server: Server) -> set[int]:
+        """Return the ids in a server's lists that Discord says in time are gone."""
         deleted: set[int] = set()
-        if not (server := refusal.server) or refusal in self._checked:
+        if server in self._checked:
             return deleted
-        with suppress(*UNDELIVERED):  # That includes running out of patience.
-            async with asyncio.timeout(_PATIENCE_SECONDS):
-                if refusal.reason == "wrong role":
-                    roles = await client.http.get_roles(server.id)
-                    deleted = set(server.role_ids) - {int(role["id"]) for role in roles}
-                else:
-                    # The server's list of channels leaves out hidden ones as if they were gone.
-                    for channel_id in server.channel_ids:
-                        with suppress(discord.NotFound):
-                            await client.http.get_channel(channel_id)
-                            break
-                        deleted.add(channel_id)
-        if not deleted:
-            self._checked[refusal] = True
+
+        async def check_channel(channel_id: int) -> None:
+            # The server's list of channels would leave out hidden ones as if they were gone.
+            with suppress(*UNDELIVERED):
+                try:
+                    await client.http.get_channel(channel_id)
+                except discord.NotFound:
+                    deleted.add(channel_id)
+                except discord.Forbidden:
+                    self._hidden[channel_id] = True
+
+        async def check_roles() -> None:
+            with suppress(*UNDELIVERED):
+                roles = await client.http.get_roles(server.id)
+                deleted.update(set(server.role_ids) - {int(role["id"]) for role in roles})
+
+        checks = [check_channel(each) for each in server.channel_ids if each not in self._hidden]
+        if server.role_ids:
+            checks.append(check_roles())
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*checks), _PATIENCE_SECONDS)
+        self._checked[server] = True
         return deleted

@@ -5,13 +5,15 @@ from typing import cast
 
 import discord
 
-from bot.chat import admin, coaching, notices
-from bot.chat.help import draw_help, draw_rules
-from bot.chat.replies import apologise, edit, turn_page
+from bot.chat import admin, coaching
+from bot.chat.commands import DESCRIPTIONS
+from bot.chat.replies import apologise, edit, tell, turn_page
 from bot.chat.responder import Responder
-from bot.chat.standings import draw_leaderboard, draw_stats
 from bot.computer.levels import Level
 from bot.language import say
+from bot.screens import notices
+from bot.screens.help import draw_help, draw_rules
+from bot.screens.standings import draw_leaderboard, draw_stats
 from bot.sessions import challenges, playing, standings, starting
 from bot.sessions.request import Outcome, Request, Setup
 from bot.storage import Connection
@@ -65,9 +67,11 @@ async def press(responder: Responder, interaction: discord.Interaction, message_
         case ["ttt", "admin", *what]:
             await admin.press(responder, interaction, what)
         case ["ttt", "help"]:
-            await turn_page(interaction, draw_help(interaction.client))
-        case ["ttt", "rules", variant]:
-            await turn_page(interaction, draw_rules(variant))
+            await edit(interaction, draw_help(DESCRIPTIONS))
+        case ["ttt", "help", variant]:
+            await edit(interaction, draw_rules(variant))
+        case ["ttt", "rules", variant]:  # From a board, which must stay.
+            await tell(interaction, draw_rules(variant))
         case _:
             await apologise(interaction, say(notices.UNKNOWN))
 

@@ -31,7 +31,7 @@ class Translator(app_commands.Translator):
             return None
         if string.message == name_of(ENGLISH):  # A language is listed under its own name.
             return None
-        with speaking(language_for(locale.value) or ENGLISH):
+        with speaking(language_for(locale.value)):
             text = say(string.message)
         return None if text == string.message else text
 

@@ -5,11 +5,13 @@ import time
 
 import aiohttp
 import discord
+from discord import InteractionResponseType as Response
 
-from bot.chat import notices
-from bot.chat.screen import Screen
+from bot.chat.wire import arguments, respond
 from bot.language import say
 from bot.metrics import ANSWER_SECONDS, ERRORS, INTERACTIONS
+from bot.screens import notices
+from bot.screens.screen import Screen
 from bot.storage.database import Unavailable
 from bot.storage.games import Erased
 
@@ -24,7 +26,7 @@ ALREADY_ANSWERED = {10062, 40060}
 INVALID_BODY = 50035
 """Discord's code for a message that it will not take, as with an emoji that it does not know."""
 
-_BOARD_ROWS = 4
+_PRIVATE = discord.MessageFlags.ephemeral.flag
 
 
 def note_arrival(interaction: discord.Interaction) -> None:
@@ -37,41 +39,48 @@ async def post(
     interaction: discord.Interaction, screen: Screen, *, private: bool = False
 ) -> tuple[int, bool]:
     """Respond with a new message. Return its id, and whether it turned out private."""
-    posted = await interaction.response.send_message(**screen.arguments(), ephemeral=private)
+    flags = _PRIVATE if private else 0
+    answer = await respond(interaction, Response.channel_message, screen, flags=flags)
     _note_answer(interaction)
-    return posted.message_id or 0, posted.is_ephemeral()
+    posted = answer["interaction"]
+    return int(posted.get("response_message_id", 0)), posted.get(
+        "response_message_ephemeral", False
+    )
 
 
 async def edit(interaction: discord.Interaction, screen: Screen) -> None:
     """Respond by changing the message that was pressed."""
-    await interaction.response.edit_message(**screen.arguments())
+    await respond(interaction, Response.message_update, screen)
     _note_answer(interaction)
 
 
 async def defer(interaction: discord.Interaction) -> None:
     """Respond with a private "thinking", for `tell` to fill in."""
     await interaction.response.defer(ephemeral=True, thinking=True)
-    interaction.extras["deferred"] = True
     _note_answer(interaction)
+    take_back(interaction)
+
+
+def take_back(interaction: discord.Interaction) -> None:
+    """Have the next `tell` replace the response instead of following it."""
+    interaction.extras["replace"] = True
 
 
 async def tell(interaction: discord.Interaction, screen: Screen) -> None:
     """Say something that only the user sees. Autocomplete can say nothing, so it offers nothing."""
     if interaction.type is discord.InteractionType.autocomplete:
         await interaction.response.autocomplete([])
-    elif interaction.extras.pop("deferred", False):
-        await interaction.edit_original_response(**screen.arguments())
+    elif interaction.extras.pop("replace", False):
+        await interaction.edit_original_response(**arguments(screen))
     elif interaction.response.is_done():
-        await interaction.followup.send(**screen.arguments(), ephemeral=True)
+        await interaction.followup.send(**arguments(screen), ephemeral=True)
     else:
         await post(interaction, screen, private=True)
 
 
 async def turn_page(interaction: discord.Interaction, screen: Screen) -> None:
     """Show a private page, in place of the pressed one if that is a private page too."""
-    pressed = interaction.message
-    # Where Discord forces every reply to be private, a board is too. It has a pad.
-    if pressed and pressed.flags.ephemeral and len(pressed.components) < _BOARD_ROWS:
+    if interaction.message and interaction.message.flags.ephemeral:
         await edit(interaction, screen)
     else:
         await tell(interaction, screen)
@@ -80,7 +89,7 @@ async def turn_page(interaction: discord.Interaction, screen: Screen) -> None:
 async def apologise(interaction: discord.Interaction, text: str) -> None:
     """Tell the user why nothing happened, unless they have had an answer. This never raises."""
     try:
-        if not interaction.response.is_done() or "deferred" in interaction.extras:
+        if not interaction.response.is_done() or "replace" in interaction.extras:
             await tell(interaction, Screen(text))
     except UNDELIVERED as error:
         log.info("interaction %d got no apology: %r", interaction.id, error)

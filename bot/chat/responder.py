@@ -3,25 +3,25 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
 
-from bot.chat import notices
 from bot.chat.boards import Boards, log_change
 from bot.chat.deletions import Deletions
-from bot.chat.replies import edit, post, tell
-from bot.chat.screen import Screen
+from bot.chat.replies import edit, post, take_back, tell
 from bot.chat.sweeper import Sweeper
 from bot.chat.thinker import Thinker
-from bot.language import ENGLISH, language_for, speaking
+from bot.language import language_for, speaking
+from bot.screens import notices
+from bot.screens.screen import Screen
 from bot.sessions.admin import drop_deleted, shared_language
 from bot.sessions.challenges import allow_challenges, call_off
 from bot.sessions.forgetting import forget
-from bot.sessions.request import Outcome, Refused, Request, attempt
+from bot.sessions.request import Outcome, Refused, Request
 from bot.storage import Connection
 from bot.storage.database import Database
+from bot.storage.servers import Server
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -97,7 +97,8 @@ class Responder:
             await tell(interaction, notices.explain(outcome.aside))
         if not public and game.is_duel and game.id == interaction.id:
             await self.run(interaction, call_off)
-            await interaction.edit_original_response(**notices.notice(notices.UNSEEN).arguments())
+            take_back(interaction)
+            await tell(interaction, notices.notice(notices.UNSEEN))
 
     async def run(
         self,
@@ -108,15 +109,25 @@ class Responder:
     ) -> T:
         """Run any action, and return its result once it is committed, or raise Refused."""
         request = self._request(interaction)
-        result: T | Refused = await self._database.run(
-            partial(attempt, lambda db: action(db, request, *args, **kwargs))
-        )
-        if not isinstance(result, Refused):
-            return result
-        if deleted := await self._deletions.behind(interaction.client, result.refusal):
-            await self.run(interaction, drop_deleted, deleted)
-            return await self.run(interaction, action, *args, **kwargs)
-        raise result
+
+        def attempt(db: Connection) -> T | Refused:
+            try:
+                return action(db, request, *args, **kwargs)
+            except Refused as refused:  # It is an answer and no failure, so nothing is undone.
+                return refused
+
+        result = await self._database.run(attempt)
+        server = result.refusal.server if isinstance(result, Refused) else None
+        if server and await self.prune(interaction, server) != server:
+            result = await self._database.run(attempt)
+        if isinstance(result, Refused):
+            raise result
+        return result
+
+    async def prune(self, interaction: discord.Interaction, server: Server) -> Server:
+        """Return a server's settings, with deleted channels and roles taken off its lists."""
+        deleted = await self._deletions.find(interaction.client, server)
+        return await self.run(interaction, drop_deleted, deleted) if deleted else server
 
     async def share(self, interaction: discord.Interaction, draw: Callable[[], Screen]) -> None:
         """Answer with a message for everyone here, in their language."""
@@ -158,14 +169,20 @@ class Responder:
             user_id=interaction.user.id,
             channel_id=interaction.channel_id or 0,
             guild_id=interaction.guild_id,
-            can_post=interaction.is_guild_integration() or interaction.context.dm_channel,
+            can_post=_can_post(interaction),
             now=int(self._clock()),
             shard=self._sweeper.shard_for(interaction.guild_id),
             is_alone=interaction.context.dm_channel,
             unseen=tuple(each.id for each in theirs if not each.response.is_done()),
             parent_id=getattr(interaction.channel, "parent_id", None),
             role_ids=getattr(interaction.user, "_roles", ()),  # `roles` needs a cached server.
-            language=language_for(str(interaction.guild_locale))
-            or language_for(str(interaction.locale))
-            or ENGLISH,
+            language=language_for(str(interaction.guild_locale), str(interaction.locale)),
         )
+
+
+def _can_post(interaction: discord.Interaction) -> bool:
+    """Say whether the app is at home here, and not just brought along by a user's own install."""
+    is_brought_along = (
+        bool(interaction._integration_owners) and not interaction.is_guild_integration()
+    )
+    return interaction.context.dm_channel or not is_brought_along

@@ -68,9 +68,11 @@ class Thinker:
         # The verdicts are kept, so neither a cold engine nor a busy one may cut them short.
         while not await self.engine.ask(player.prepare, game.variant):  # noqa: ASYNC110
             await asyncio.sleep(_STUDY_SECONDS)
-        rate = partial(self.engine.ask, player.rate_moves, game.variant, least=_STUDY_SECONDS)
-        ratings = [await rate(moves, _STUDY_SIMULATIONS) for moves in coach.positions(game.moves)]
-        mistakes = coach.find_mistakes(game.moves, ratings)
+        judge = partial(self.engine.ask, player.judge_moves, game.variant, least=_STUDY_SECONDS)
+        prospects = [
+            await judge(moves, _STUDY_SIMULATIONS) for moves in coach.positions(game.moves)
+        ]
+        mistakes = coach.find_mistakes(game.moves, prospects)
         return await self._database.run(lambda db: record_mistakes(db, game.id, mistakes))
 
     async def _think(self, game: Game, thought: tuple[int, int]) -> None:

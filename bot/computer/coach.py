@@ -1,9 +1,9 @@
-"""Turns ratings into what a player wants to know: why a move is good, and which ones were not."""
+"""Turns prospects into what a player wants to know: why a move is good, and which ones were not."""
 
 from collections.abc import Sequence
 from typing import Literal
 
-from bot.computer.player import Ratings
+from bot.computer.player import Prospects
 from bot.game.rules import Moves, Rules, Side, Square, other, side_to_move
 
 Why = Literal[
@@ -16,20 +16,20 @@ Mistake = tuple[int, Square, int, int]
 _MISTAKE = 0.1  # A smaller drop in prospects may be no more than noise in an estimate.
 
 
-def advise(rules: Rules, moves: Moves, ratings: Ratings) -> tuple[Square, Why]:
+def advise(rules: Rules, moves: Moves, prospects: Prospects) -> tuple[Square, Why]:
     """Return the best move, and the plainest reason for it."""
-    square = next(iter(ratings))
-    if not ratings[square]:  # All is lost, so at least leave as few wins as possible to be seen.
-        square = min(ratings, key=lambda square: len(_winning_moves(rules, (*moves, square))))
-    after, others = (*moves, square), ratings.keys() - {square}
+    square = next(iter(prospects))
+    if not prospects[square]:  # All is lost, so at least leave as few wins as possible to be seen.
+        square = min(prospects, key=lambda square: len(_winning_moves(rules, (*moves, square))))
+    after, others = (*moves, square), prospects.keys() - {square}
     reasons: dict[Why, bool] = {
         "wins": rules.winner(after) == side_to_move(moves),
-        "forks": ratings[square] == 1 and _is_fork(rules, after),
-        "forces a win": ratings[square] == 1,
+        "forks": prospects[square] == 1 and _is_fork(rules, after),
+        "forces a win": prospects[square] == 1,
         "no choice": not others,
-        "delays": ratings[square] == 0,
+        "delays": prospects[square] == 0,
         "blocks": any(square in _winning_moves(rules, (*moves, instead)) for instead in others),
-        "only one holds": not any(ratings[instead] for instead in others),
+        "only one holds": not any(prospects[instead] for instead in others),
         "strongest": True,
     }
     return square, next(why for why, applies in reasons.items() if applies)
@@ -40,11 +40,11 @@ def positions(moves: Moves) -> list[Moves]:
     return [moves[:turn] for turn in range(len(moves))]
 
 
-def find_mistakes(moves: Moves, ratings: Sequence[Ratings]) -> tuple[Mistake, ...]:
-    """Return the moves that spoiled the mover's prospects, given ratings for all `positions`."""
-    bests = [next(iter(rated.items())) for rated in ratings]
-    # A search spends its time on the best move, so the next turn rates the played one better.
-    afters = [1 - rating for _, rating in bests[1:]] + [r[moves[-1]] for r in ratings[-1:]]
+def find_mistakes(moves: Moves, prospects: Sequence[Prospects]) -> tuple[Mistake, ...]:
+    """Return the moves that spoiled the mover's prospects, given prospects for all `positions`."""
+    bests = [next(iter(judged.items())) for judged in prospects]
+    # A search spends its time on the best move, so the next turn judges the played one better.
+    afters = [1 - prospect for _, prospect in bests[1:]] + [r[moves[-1]] for r in prospects[-1:]]
     return tuple(
         (turn, better, round(100 * before), round(100 * after))
         for turn, ((better, before), after) in enumerate(zip(bests, afters, strict=True))

@@ -1,6 +1,7 @@
 """The four levels. The weaker ones go wrong as people do: by not looking far enough."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from random import Random
 from typing import Literal, get_args
 
@@ -36,6 +37,7 @@ def best_in_sight(
     )
 
 
+@lru_cache(maxsize=1024)
 def best_moves(rules: Rules, moves: Moves) -> list[Square]:
     """Return the perfect moves. Of those that only draw, keep the ones that set the best traps."""
     best = _highest(score_moves(rules, moves))

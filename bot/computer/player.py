@@ -10,7 +10,7 @@ from bot.computer.levels import Level
 from bot.computer.solver import is_solvable, score_moves, solve, trap_chance
 from bot.game.rules import Moves, Rules, Square
 
-Ratings = dict[Square, float]
+Prospects = dict[Square, float]
 """The mover's prospects after each move, best first: 1 is a sure win, 0.5 even, 0 a sure loss."""
 
 THINKING_SECONDS = 0.6
@@ -38,17 +38,18 @@ def choose_move(
     return search.choose_move(moves, level, seconds, seed)
 
 
-def rate_moves(
+def judge_moves(
     rules: Rules,
     moves: Moves,
     most_simulations: int | None = None,
     seconds: float = THINKING_SECONDS,
-) -> Ratings:
-    """Rate every legal move. The limits apply only to a search."""
+) -> Prospects:
+    """Judge every legal move. The limits apply only to a search."""
     if not is_solvable(rules):
         from bot.computer import search
 
-        return search.rate_moves(moves, seconds, len(moves), most_simulations)
+        return search.judge_moves(moves, seconds, len(moves), most_simulations)
     scores = score_moves(rules, moves)
-    ranked = sorted(scores, key=lambda s: (-scores[s], -trap_chance(rules, (*moves, s))))
+    # Any trap is worth less than any win, and only a drawn position has one.
+    ranked = sorted(scores, key=lambda s: -(scores[s] or trap_chance(rules, (*moves, s))))
     return {square: float(scores[square] > 0) if scores[square] else 0.5 for square in ranked}

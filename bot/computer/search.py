@@ -14,7 +14,7 @@ from bot.computer.playouts import DICE_BITS
 from bot.game import ultimate
 from bot.game.rules import Moves, Square
 
-__all__ = ["choose_move", "grow_tree", "rate_moves", "ratings", "wait_until_compiled", "warm_up"]
+__all__ = ["choose_move", "grow_tree", "judge_moves", "prospects", "wait_until_compiled", "warm_up"]
 
 TREE_BYTES = 32 * 2**20  # A full tree stops growing, and goes on refining its estimates.
 
@@ -27,17 +27,17 @@ def choose_move(moves: Moves, level: Level, seconds: float, seed: int) -> Square
     """Return the computer's move in a game that is not over."""
     if level == "easy":
         return _short_sighted_move(moves, Random(seed))
-    return next(iter(rate_moves(moves, seconds, seed, _MOST_SIMULATIONS[level])))
+    return next(iter(judge_moves(moves, seconds, seed, _MOST_SIMULATIONS[level])))
 
 
-def rate_moves(
+def judge_moves(
     moves: Moves, seconds: float, seed: int, most_simulations: int | None = None
 ) -> dict[Square, float]:
     """Return each legal move with the mover's expected score, from the best move down.
 
     A draw scores 0.5. Only a proven win scores 1, and only a proven loss 0.
     """
-    return ratings(grow_tree(moves, seconds, seed, most_simulations), seed)
+    return prospects(grow_tree(moves, seconds, seed, most_simulations), seed)
 
 
 def grow_tree(
@@ -60,7 +60,7 @@ def grow_tree(
             return tree
 
 
-def ratings(tree: mcts.Tree, seed: int) -> dict[Square, float]:
+def prospects(tree: mcts.Tree, seed: int) -> dict[Square, float]:
     """Return the scores of a tree's first moves, from the best move down."""
     nodes = list(mcts.children(tree, mcts.ROOT))
     Random(seed).shuffle(nodes)  # Equal moves would otherwise favour the top left.

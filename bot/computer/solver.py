@@ -41,9 +41,11 @@ def score_moves(rules: Rules, moves: Moves) -> dict[Square, Score]:
     """Return the exact score of each legal move."""
     scores, _ = solve(rules)
 
+    # The table knows positions, but a game that reuses squares can also be drawn by its history.
+    has_history = len(moves) >= rules.SIZE**2
+
     def score(after: Moves) -> Score:
-        # The table knows positions, so not that this move ends the game by repeating one.
-        is_draw = not rules.legal_moves(after) and rules.winner(after) is None
+        is_draw = has_history and not rules.legal_moves(after) and rules.winner(after) is None
         return 0 if is_draw else scores.get(rules.position(after), 0)
 
     return {square: score((*moves, square)) for square in rules.legal_moves(moves)}

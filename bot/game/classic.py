@@ -1,6 +1,7 @@
 """Classic tic-tac-toe: three in a row wins, and a full board without one is a draw."""
 
 from collections.abc import Hashable
+from functools import cache
 
 from bot.game.rules import Board, Moves, Side, Square, other, side_to_move
 from bot.language import phrase
@@ -25,21 +26,22 @@ LINES = _ROWS + _COLUMNS + _DIAGONALS
 
 def board(moves: Moves) -> Board:
     """Return who holds each square."""
-    holders = {square: turn % 2 for turn, square in enumerate(moves)}
-    return tuple(map(holders.get, SQUARES))
+    holders: list[Side | None] = [None] * len(SQUARES)
+    for turn, square in enumerate(moves):
+        holders[square] = turn % 2
+    return tuple(holders)
 
 
 def legal_moves(moves: Moves) -> tuple[Square, ...]:
     """Return the free squares, or none once the game is over."""
     if line(moves):
         return ()
-    return tuple(square for square in SQUARES if square not in moves)
+    return tuple([square for square in SQUARES if square not in moves])
 
 
 def line(moves: Moves) -> tuple[Square, ...]:
     """Return the squares of the completed line, or of both if one move completed two."""
-    held = set(moves[::-2])  # Only the side that moved last can have a line.
-    return tuple(sorted(set().union(*filter(held.issuperset, LINES))))
+    return _line_among(frozenset(moves[::-2]))  # Only the side that moved last can have one.
 
 
 def winner(moves: Moves) -> Side | None:
@@ -55,3 +57,8 @@ def fading(moves: Moves) -> tuple[Square, ...]:
 def position(moves: Moves) -> Hashable:
     """Return the board, since the order in which it filled makes no difference."""
     return board(moves)
+
+
+@cache
+def _line_among(held: frozenset[Square]) -> tuple[Square, ...]:
+    return tuple(sorted(set().union(*filter(held.issuperset, LINES))))

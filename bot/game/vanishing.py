@@ -11,8 +11,8 @@ SUMMARY = phrase("Three in a row wins. Your fourth mark removes your oldest.")
 EXPLANATION = phrase(
     "Three in a row wins, but you keep only three marks. Placing a fourth removes your oldest. "
     "You cannot take its square on that move, and it no longer counts towards a line. The same "
-    "position a third time, or move 200, is a draw. With perfect play, whoever starts on an edge "
-    "wins by move 13, so the computer at master level always wins when it starts."
+    "position a third time, or move 200, is a draw. With perfect play, whoever starts in the "
+    "middle of a side wins by move 13, so the computer at master level always wins when it starts."
 )
 WON = classic.WON
 DRAWN = phrase("The same position came up three times, or the game reached move 200.")

@@ -26,7 +26,8 @@ def phrase(text: str) -> str:
 def say(text: str, /, **values: object) -> str:
     """Return a whole sentence or label, translated and with its placeholders filled."""
     texts, _ = _catalogue(_spoken.get())
-    return (texts[text][0] if text in texts else text).format(**values)
+    text = texts[text][0] if text in texts else text
+    return text.format_map(values) if values else text
 
 
 def say_counted(singular: str, plural: str, count: int, /, **values: object) -> str:
@@ -60,10 +61,12 @@ def languages() -> tuple[str, ...]:
 
 
 @cache
-def language_for(locale: str) -> str | None:
-    """Return the language for a locale such as es-419: its own, or else one of the same tongue."""
-    related = [code for code in languages() if code.split("-")[0] == locale.split("-")[0]]
-    return locale if locale in related else min(related, key=len, default=None)
+def language_for(*locales: str) -> str:
+    """Return the language of the first locale that has one. es-419, say, falls back to es."""
+    for locale in locales:
+        if related := [code for code in languages() if code.split("-")[0] == locale.split("-")[0]]:
+            return locale if locale in related else min(related, key=len)
+    return ENGLISH
 
 
 def name_of(language: str) -> str:

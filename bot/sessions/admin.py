@@ -29,8 +29,10 @@ def change(db: Connection, request: Request, /, **changes: Any) -> Server:
     old = settings(db, request)
     new = old._replace(**changes)
     servers.save(db, new)
-    if (new.language, new.emojis) != (old.language, old.emojis):
-        games.restyle(db, new.id, language=new.language or request.language, emojis=new.emojis)
+    if new.emojis != old.emojis:
+        games.restyle(db, new.id, emojis=new.emojis)
+    if new.language != old.language:
+        games.restyle(db, new.id, language=new.language or request.language)
     return new
 
 
@@ -39,11 +41,11 @@ def reset(db: Connection, request: Request) -> Server:
     return change(db, request, **Server._field_defaults)
 
 
-def drop_deleted(db: Connection, request: Request, ids: set[int]) -> None:
+def drop_deleted(db: Connection, request: Request, ids: set[int]) -> Server:
     """Take channels or roles that no longer exist off the lists."""
     lock(db, request.scope_id)
     server = settings(db, request)
-    change(
+    return change(
         db,
         request,
         channel_ids=tuple(each for each in server.channel_ids if each not in ids),

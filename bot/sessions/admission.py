@@ -23,6 +23,8 @@ def enter(db: Connection, request: Request) -> list[Game]:
 
 def require_welcome(request: Request, server: Server) -> None:
     """Refuse a channel or a member that the admins have left out."""
+    if not request.can_post:  # The app has left the server, so nobody could change the lists.
+        return
     if server.channel_ids and {request.channel_id, request.parent_id}.isdisjoint(
         server.channel_ids
     ):
@@ -34,7 +36,7 @@ def require_welcome(request: Request, server: Server) -> None:
 
 def require_rested(db: Connection, request: Request, server: Server) -> None:
     """Refuse a member whose cooldown is running."""
-    if server.cooldown_seconds:
+    if server.cooldown_seconds and request.can_post:
         lock(db, request.user_id)  # They may be starting one in another channel at this moment.
         started_at = servers.last_start(db, server, request.user_id)
         if started_at is not None and request.now < started_at + server.cooldown_seconds:
@@ -70,7 +72,8 @@ def make_room(
             ended.append(forfeit(game, request.user_id, "resigned"))
         elif request.now < free_at(game):
             busy: Reason = "busy with yours" if is_player else "busy"
-            raise Refused(busy if setup else "no room to accept", game, setup=setup)
+            is_answer = setup is None or (game in theirs and not is_player)
+            raise Refused("no room yet" if is_answer else busy, game, setup=setup)
         elif yet:
             ended.append(end(game, "abandoned"))
     taken = {game.slot for game in live if game not in in_the_way}

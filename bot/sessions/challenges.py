@@ -51,8 +51,9 @@ def play_computer_instead(db: Connection, request: Request, game_id: int) -> Out
     if game.guest_id != ANYONE:
         return _too_late(game, request)
     _require_host(game, request)
-    started = start(db, request, Setup(game.variant, game.level, game.first))
-    if game.is_challenge:
+    is_unused = game.ending in {None, "lapsed"}
+    started = start(db, request, Setup(game.variant, game.level, game.first), is_paid_for=is_unused)
+    if is_unused:
         game = store(db, touch(end(game, "withdrawn"), request))
     return started._replace(others=(*started.others, game))
 

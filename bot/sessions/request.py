@@ -1,16 +1,13 @@
 """What goes into an action, and what comes out."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
 
 from bot.computer.levels import Level
 from bot.language import ENGLISH
-from bot.storage import Connection
 from bot.storage.deadlines import Shard
 from bot.storage.games import COMPUTER, First, Game
 from bot.storage.servers import Server
-
-T = TypeVar("T")
 
 
 class Request(NamedTuple):
@@ -58,7 +55,7 @@ Reason = Literal[
     "no game",
     "no game to stop",
     "no hints",
-    "no room to accept",
+    "no room yet",
     "nobody here",
     "not a square",
     "not your challenge",
@@ -99,15 +96,7 @@ class Outcome(NamedTuple):
 
 
 class Refused(Exception):
-    """Ends an action early. It is an answer and no failure, so the transaction stands."""
+    """Ends an action early. What the action had stored until then stands."""
 
     def __init__(self, reason: Reason, game: Game | None = None, **details: Any) -> None:
         self.refusal = Refusal(reason, game, **details)
-
-
-def attempt(action: Callable[[Connection], T], db: Connection) -> T | Refused:
-    """Run an action, and return its refusal as a value, which undoes nothing."""
-    try:
-        return action(db)
-    except Refused as refused:
-        return refused

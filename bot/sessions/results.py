@@ -4,10 +4,9 @@ from bot.sessions.rating import rate
 from bot.storage import Connection, games, records
 from bot.storage.database import lock
 from bot.storage.games import COMPUTER, FORGOTTEN, Game
-from bot.storage.records import PEOPLE, Record
+from bot.storage.records import PEOPLE
 
 BACKLOG_LIMIT = 25
-_FORM_LENGTH = 5
 
 
 def store(db: Connection, game: Game) -> Game:
@@ -35,11 +34,9 @@ def _count(db: Connection, game: Game) -> Game:
     # Past a pair's limit, an opponent who gives up may only be doing a favour.
     is_unearned = game.hinted or (game.is_duel and not game.points and game.ending != "played")
     for user_id in people:
-        result = _result(game, user_id)
-        if not (is_unearned and result == "W"):
-            for against in _columns(game, user_id):
-                record = records.load(db, Record(user_id, game.scope_id, game.variant, against))
-                records.save(db, _add(record, result))
+        if (result := _result(game, user_id)) != "W" or not is_unearned:
+            for against in _opponents(game, user_id):
+                records.add(db, user_id, game.scope_id, game.variant, against, result)
     return game
 
 
@@ -49,21 +46,9 @@ def _result(game: Game, user_id: int) -> str:
     return "W" if game.players[game.winner] == user_id else "L"
 
 
-def _columns(game: Game, user_id: int) -> list[str]:
+def _opponents(game: Game, user_id: int) -> list[str]:
     """Name what the game was against, for each record that it belongs in."""
     if not game.is_duel:
         return [game.level]
     opponent_id = game.opponent_of(user_id)
     return [PEOPLE] if opponent_id == FORGOTTEN else [PEOPLE, str(opponent_id)]
-
-
-def _add(record: Record, result: str) -> Record:
-    streak = record.streak + 1 if result == "W" else 0
-    return record._replace(
-        wins=record.wins + (result == "W"),
-        draws=record.draws + (result == "D"),
-        losses=record.losses + (result == "L"),
-        streak=streak,
-        best_streak=max(streak, record.best_streak),
-        form=(record.form + result)[-_FORM_LENGTH:],
-    )

@@ -30,7 +30,7 @@ class Leaderboard(NamedTuple):
 
     variant: str
     page: int
-    leaders: list[Rating]
+    leaders: list[tuple[int, int]]  # Each one's id and points.
     has_more: bool
     rating: Rating | None
     place: int | None

@@ -1,6 +1,6 @@
 """Starting a game, a challenge or a rematch."""
 
-from random import Random
+from zlib import crc32
 
 from bot.game.rules import other
 from bot.sessions.admission import enter, make_room, require_rested, require_welcome
@@ -18,17 +18,26 @@ PING_SECONDS = 10 * 60
 """How long after pinging somebody a challenger cannot ping them again."""
 
 
-def start(db: Connection, request: Request, setup: Setup, resigning: int | None = None) -> Outcome:
+def start(
+    db: Connection,
+    request: Request,
+    setup: Setup,
+    resigning: int | None = None,
+    *,
+    is_paid_for: bool = False,
+) -> Outcome:
     """Start a game, or post a challenge if it is against another person.
 
-    The game with the id `resigning` is given up first, if it is still being played.
+    The game with the id `resigning` is given up first, if it is still being played. A start that
+    `is_paid_for` stands in for an earlier one, and need not wait out the cooldown from that.
     """
     here = enter(db, request)
     if started := _already_started(here, request):
         return started
     server = servers.load(db, request.guild_id)
     require_welcome(request, server)
-    require_rested(db, request, server)
+    if not is_paid_for:
+        require_rested(db, request, server)
 
     game = _new_game(request, server, setup)
     if game.is_duel:
@@ -64,19 +73,20 @@ def rematch(db: Connection, request: Request, game_id: int) -> Outcome:
         raise Refused("opponent gone")
     server = servers.load(db, request.guild_id)
     require_welcome(request, server)
-    require_rested(db, request, server)
 
     setup = Setup(old.variant, old.level, old.first, opponent_id)
     offered_by = old.rematch_by if request.now < old.updated_at + old.turn_seconds else None
     agreed = offered_by == opponent_id or not old.is_duel
-    slot, others = make_room(db, request, server, here, set(old.players), setup, yet=agreed)
     if offered_by and not agreed:
         raise Refused("already offered", old)
+    if not offered_by:  # As with a challenge, offering is a start and accepting is none.
+        require_rested(db, request, server)
+    slot, others = make_room(db, request, server, here, set(old.players), setup, yet=agreed)
+    if not offered_by:
+        servers.note_start(db, server, request.user_id, request.now)
     old = store(db, touch(old._replace(rematch_by=None if agreed else request.user_id), request))
     if not agreed:
         return Outcome(old, others=others)
-    for user_id in set(old.players):
-        servers.note_start(db, server, user_id, request.now)
     game = _follow_on(_new_game(request, server, setup), games.last_in_series(db, old))
     game = games.add(db, touch(game._replace(slot=slot), request))
     return Outcome(game, anew=True, others=(*others, old))
@@ -98,14 +108,16 @@ def _new_game(request: Request, server: Server, setup: Setup) -> Game:
         first=setup.first,
         host_id=request.user_id,
         guest_id=setup.opponent_id,
-        # Seeded, so that the coin falls the same way for every worker.
-        host_side={"me": 0, "opponent": 1}.get(setup.first, Random(request.id).randrange(2)),
-        interaction_id=request.id,
-        updated_at=request.now,
+        host_side={"me": 0, "opponent": 1}.get(setup.first, _toss(request)),
         language=server.language or request.language,
         emojis=server.emojis,
     )
     return game._replace(turn_seconds=server.turn_seconds) if game.is_duel else game
+
+
+def _toss(request: Request) -> int:
+    """Toss a coin that falls the same way for every worker."""
+    return crc32(b"%d" % request.id) % 2
 
 
 def _challenge(db: Connection, request: Request, game: Game) -> Game:

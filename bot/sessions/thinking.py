@@ -3,6 +3,7 @@
 What it knows already is part of the player's own action. What takes thought is a second action.
 """
 
+from functools import lru_cache
 from zlib import crc32
 
 from bot.computer import coach, player
@@ -17,6 +18,8 @@ from bot.storage.games import Game
 RETHINK_SECONDS = 5
 """When the sweeper asks again for a move that has not come, as after a restart."""
 
+_judged = lru_cache(maxsize=1024)(player.judge_moves)  # Most games share their first moves.
+
 
 def answer_if_known(game: Game, now: int) -> Game:
     """Play the computer's move, and study its win, as far as that takes no thought."""
@@ -29,8 +32,8 @@ def answer_if_known(game: Game, now: int) -> Game:
 
 def exact_mistakes(game: Game) -> tuple[Mistake, ...]:
     """Study a game of a solved variant."""
-    ratings = [player.rate_moves(game.rules, moves) for moves in coach.positions(game.moves)]
-    return coach.find_mistakes(game.moves, ratings)
+    prospects = [_judged(game.rules, moves) for moves in coach.positions(game.moves)]
+    return coach.find_mistakes(game.moves, prospects)
 
 
 def seed_for(game: Game) -> int:

@@ -6,16 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.config import SetupError
-from bot.storage.database import PATIENCE, POSTGRES_CONNECTIONS, Conflict, lock
+from bot.storage.database import PATIENCE, POSTGRES_CONNECTIONS, Conflict
+from bot.storage.migrations import migrate, revision_of
 
 T = TypeVar("T")
 
@@ -26,7 +23,6 @@ _ADVICE = {
     "postgresql": "Check DATABASE_URL, and that the server is up and lets this user create tables.",
 }
 _LOCK_TRIES = 6
-_MIGRATION_LOCK = 0x747474
 
 # A server that has vanished must free the thread that waits for it. The address may override these.
 _POSTGRES_DEFAULTS = {
@@ -60,7 +56,8 @@ def connect(
     while True:
         try:
             with engine.begin() as db:
-                _migrate(db, revision)
+                take_as_long_as_needed(db)
+                migrate(db, revision)
             return engine
         except DBAPIError as error:
             engine.dispose()
@@ -82,7 +79,7 @@ def describe(engine: Engine) -> str:
 def stored_revision(engine: Engine) -> str | None:
     """Return the format that a database is in, or None if the bot has never used it."""
     with engine.connect() as db:
-        return MigrationContext.configure(db).get_current_revision()
+        return revision_of(db)
 
 
 def _parse(database_url: str) -> URL:
@@ -154,22 +151,3 @@ def run_patiently(engine: Engine, action: Callable[[Connection], T]) -> T:
     except (DBAPIError, Conflict) as error:
         cause = str(getattr(error, "orig", "a game changed meanwhile")).splitlines()[0]
         raise SetupError(f"Nothing was changed: {cause}. Try again.") from None
-
-
-def _migrate(db: Connection, revision: str | None) -> None:
-    take_as_long_as_needed(db)
-    lock(db, _MIGRATION_LOCK)
-    config = Config(attributes={"connection": db})
-    folder = str(Path(__file__).with_name("migrations"))
-    config.set_main_option("script_location", folder.replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    stored = MigrationContext.configure(db).get_current_heads()
-    if not known.issuperset(stored):
-        raise SetupError(
-            "The database was written by a newer version of this bot. "
-            "Upgrade the bot, or point DATABASE_URL at another database."
-        )
-    if revision:
-        command.upgrade(config, revision)
-    if stored:  # With nothing to migrate, a read-only database would go unnoticed until a move.
-        db.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")

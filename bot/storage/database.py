@@ -1,12 +1,14 @@
-"""Runs actions against the database, off the event loop."""
+"""Runs actions against the database, without ever making the event loop wait for it."""
 
 import asyncio
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy import BigInteger, Connection, Engine, bindparam, func, select
 from sqlalchemy.exc import IntegrityError, InterfaceError, InternalError, OperationalError
 
 T = TypeVar("T")
@@ -21,6 +23,7 @@ _LARGEST_BATCH = 64
 _ATTEMPTS = 20
 _OUTAGES = (OperationalError, InterfaceError, InternalError)
 _LOCK_TIMEOUT = "55P03"
+_LOCK = select(func.pg_advisory_xact_lock(bindparam("key", type_=BigInteger)))
 
 
 class Conflict(Exception):
@@ -38,36 +41,38 @@ class _Job(NamedTuple):
 
 
 class Database:
-    """Runs each action atomically in a worker thread, and returns once it is committed.
+    """Runs each action atomically, and returns once it is committed.
 
-    Actions that are waiting share one trip to a thread and one commit, which is most of what an
+    Actions that are waiting share one transaction and one commit, which is most of what an
     action costs. An action may be run more than once, so it must touch nothing but the connection
     that it is given.
     """
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._most_runners = 1 if engine.dialect.name == "sqlite" else POSTGRES_CONNECTIONS
+        self._is_sqlite = engine.dialect.name == "sqlite"
+        self._most_runners = 1 if self._is_sqlite else POSTGRES_CONNECTIONS
         self._threads = ThreadPoolExecutor(self._most_runners, "database")
         self._waiting: deque[_Job] = deque()
         self._runners: set[asyncio.Task[None]] = set()
 
     async def run(self, action: Callable[[Connection], T]) -> T:
         """Return what the action returns, or raise what it raises, or raise Unavailable."""
-        answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        while self._waiting and self._waiting[0].answer.cancelled():  # Or a stall piles them up.
+        loop = asyncio.get_running_loop()
+        answer: asyncio.Future[T] = loop.create_future()
+        while self._waiting and self._waiting[0].answer.done():  # Or a stall piles them up.
             self._waiting.popleft()
         self._waiting.append(_Job(action, answer))
         self._runners = {runner for runner in self._runners if not runner.done()}
         if len(self._runners) < self._most_runners:
             self._runners.add(asyncio.create_task(self._run_waiting()))
+        timer = loop.call_later(PATIENCE, _give_up, answer)
         try:
-            async with asyncio.timeout(PATIENCE):
-                return await answer
-        except TimeoutError:
-            raise Unavailable(f"no answer within {PATIENCE:g} s") from None
+            return await answer
         except _OUTAGES as error:
             raise Unavailable(" ".join(str(error.orig).split())) from None
+        finally:
+            timer.cancel()
 
     def close(self) -> None:
         """Finish the transactions under way and disconnect."""
@@ -75,16 +80,15 @@ class Database:
         self._engine.dispose()
 
     async def _run_waiting(self) -> None:
-        loop = asyncio.get_running_loop()
         while self._waiting:
             jobs = self._next_batch()
             try:
-                results = await loop.run_in_executor(self._threads, self._commit, jobs)
+                results = await self._commit(jobs)
             except Exception as error:
                 self._retry_or_fail(jobs, error)
                 continue
             for job, result in zip(jobs, results, strict=True):
-                if not job.answer.cancelled():
+                if not job.answer.done():
                     job.answer.set_result(result)
 
     def _next_batch(self) -> list[_Job]:
@@ -106,25 +110,54 @@ class Database:
             self._waiting.extend(again)  # At the back, as it may be blocked for long.
         else:
             for job in jobs:
-                if not job.answer.cancelled():
+                if not job.answer.done():
                     job.answer.set_exception(error)
 
-    def _commit(self, jobs: list[_Job]) -> list[Any]:
-        with self._engine.begin() as db:
-            # Whoever gave up waiting was told to try again, so their action must not count.
-            gone = [job.answer.cancelled() for job in jobs]
-            results = [
-                None if skip else job.action(db) for job, skip in zip(jobs, gone, strict=True)
-            ]
-            if gone != [job.answer.cancelled() for job in jobs]:
-                raise Conflict
-            return results
+    async def _commit(self, jobs: list[_Job]) -> list[Any]:
+        """Run jobs in one transaction. Whatever may have to wait happens in a thread."""
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, self._threads)
+        if not self._is_sqlite:
+            return await in_thread(_transact, self._engine, jobs)
+        # SQLite waits only for the lock and for the disk. Between the two it is much cheaper here
+        # than in a thread, where it hands the interpreter back and forth at every step.
+        with self._engine.connect() as db:
+            try:
+                await in_thread(db.begin)
+                results = _act(db, jobs)
+                await in_thread(db.commit)
+            except asyncio.CancelledError:
+                self._wait_for_thread()  # It may still be using the connection.
+                raise
+        return results
+
+    def _wait_for_thread(self) -> None:
+        with suppress(RuntimeError):  # It has ended already.
+            self._threads.submit(lambda: None).result()
+
+
+def _transact(engine: Engine, jobs: list[_Job]) -> list[Any]:
+    with engine.begin() as db:
+        return _act(db, jobs)
+
+
+def _act(db: Connection, jobs: list[_Job]) -> list[Any]:
+    # Whoever gave up waiting was told to try again, so their action must not count.
+    gone = [job.answer.done() for job in jobs]
+    results = [None if skip else job.action(db) for job, skip in zip(jobs, gone, strict=True)]
+    if gone != [job.answer.done() for job in jobs]:
+        raise Conflict
+    return results
+
+
+def _give_up(answer: asyncio.Future[Any]) -> None:
+    if not answer.done():
+        answer.set_exception(Unavailable(f"no answer within {PATIENCE:g} s"))
 
 
 def lock(db: Connection, key: int) -> None:
     """Keep out other transactions that lock this key, until this one ends."""
     if db.dialect.name == "postgresql":  # A SQLite transaction keeps all others out already.
-        db.execute(select(func.pg_advisory_xact_lock(key)))
+        db.execute(_LOCK, {"key": key})
 
 
 def _is_passing(error: Exception) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from sqlalchemy import Connection, bindparam, func, select, text, union_all
+from sqlalchemy import Connection, Executable, and_, bindparam, func, or_, select, text, union_all
 
 from bot.computer.coach import Mistake
 from bot.computer.levels import Level
@@ -10,6 +10,7 @@ from bot.game import VARIANTS
 from bot.game.rules import Moves, Rules, Side, other, side_to_move
 from bot.language import ENGLISH
 from bot.storage.database import Conflict
+from bot.storage.prepared import read, write
 from bot.storage.schema import games
 
 # These stand in for a user's id.
@@ -31,6 +32,7 @@ class Erased(Exception):
 class Game(NamedTuple):
     """One row of `games`: a challenge, a live game or a finished one. Times are Unix seconds."""
 
+    # Set at the start. `save` leaves these alone.
     id: int  # That of the interaction that created it, so no two workers or databases differ.
     channel_id: int
     guild_id: int | None
@@ -39,32 +41,36 @@ class Game(NamedTuple):
     level: Level
     first: First  # As the host asked for it; Play again asks for the same.
     host_id: int  # Who started it.
-    guest_id: int
     host_side: Side
-    interaction_id: int  # The latest one to change the game.
-    updated_at: int  # When that was.
-    slot: int | None = None  # Its place in the channel. Only live games have one, each its own.
-    moves: Moves = ()
-    ending: Ending | None = None
-    winner: Side | None = None
-    message_id: int = 0  # The newest board, which is the live one; 0 until one is posted.
-    version: int = 0  # Counts saves.
     turn_seconds: int = 0  # 0 for a game without a clock.
-    deadline: int | None = None  # For the next move, or for accepting the challenge.
-    alarm_at: int | None = None  # When the sweeper is next needed: to remind, settle or think.
-    pinged_at: int | None = None  # When the challenge pinged its guest, if it did.
-    rematch_by: int | None = None  # Who has pressed Play again and waits for the other.
+    language: str = ENGLISH
+    emojis: str = ""  # The server's own for X and O, with a space between.
     series_id: int | None = None  # For a rematch, the id of the first game in its series.
     host_wins: int = 0  # These three are the score of the series before this game.
     guest_wins: int = 0
     draws: int = 0
+
+    # Changed by play.
+    guest_id: int = COMPUTER
+    version: int = 0  # Counts saves.
+    interaction_id: int = 0  # The latest one to change the game.
+    updated_at: int = 0  # When that was.
+    slot: int | None = None  # Its place in the channel. Only live games have one, each its own.
+    moves: Moves = ()
+    message_id: int = 0  # The newest board, which is the live one; 0 until one is posted.
+    deadline: int | None = None  # For the next move, or for accepting the challenge.
+    alarm_at: int | None = None  # When the sweeper is next needed: to remind, settle or think.
     hinted: bool = False
-    mistakes: tuple[Mistake, ...] | None = None  # None until the finished game has been studied.
+
+    # Changed at the end, or after it.
+    ending: Ending | None = None
+    winner: Side | None = None
+    pinged_at: int | None = None  # When the challenge pinged its guest, unless it was called off.
+    rematch_by: int | None = None  # Who has pressed Play again and waits for the other.
+    mistakes: tuple[Mistake, ...] | None = None  # None until the game has been studied.
     counted: bool = False  # Whether the records and ratings have taken it in.
     rated_at: int | None = None  # A player's rated games never share one, so it gives their order.
     points: tuple[int, ...] = ()  # The host's new rating and its change, then the guest's.
-    language: str = ENGLISH
-    emojis: str = ""  # The server's own for X and O, with a space between.
 
     @property
     def rules(self) -> Rules:
@@ -154,25 +160,32 @@ _LAST_IN_SERIES = _LAST_ENDED.where(
     games.c.series_id == bindparam("series"), games.c.id > bindparam("after")
 )
 _PING_SINCE = select(games.c.id).where(
-    games.c.host_id.in_([bindparam("host"), FORGOTTEN]),  # Or forgetting would allow another.
+    # Or being forgotten would allow another ping.
+    or_(games.c.host_id == bindparam("host"), games.c.host_id == FORGOTTEN),
     games.c.guest_id == bindparam("guest"),
     games.c.pinged_at > bindparam("since"),
 )
-_RATED_SINCE = select(func.count()).where(
-    games.c.host_id == bindparam("host"),
-    games.c.guest_id == bindparam("guest"),
+_RATED_SINCE = select(games.c.id).where(
+    or_(
+        and_(games.c.host_id == bindparam("one"), games.c.guest_id == bindparam("other")),
+        and_(games.c.host_id == bindparam("other"), games.c.guest_id == bindparam("one")),
+    ),
     games.c.rated_at > bindparam("since"),
     func.coalesce(games.c.guild_id, games.c.channel_id) == bindparam("scope"),
 )
-_UNCOUNTED = GAMES.where(text("ending IS NOT NULL AND NOT counted")).order_by(games.c.updated_at)
+_UNCOUNTED = (
+    GAMES.where(text("ending IS NOT NULL AND NOT counted"))
+    .order_by(games.c.updated_at)
+    .limit(bindparam("limit"))
+)
+_FIRST_PLAYED, _FIRST_ENDED = map(Game._fields.index, ("guest_id", "ending"))
 _INSERT = games.insert()
 _UPDATE = games.update().where(games.c.id == bindparam("key"), games.c.version == bindparam("read"))
 
 
 def find(db: Connection, game_id: int) -> Game | None:
     """Return a game by its id."""
-    row = db.execute(_BY_ID, {"id": game_id}).first()
-    return Game._make(row) if row else None
+    return next(iter(_read(db, _BY_ID, id=game_id)), None)
 
 
 def get(db: Connection, game_id: int) -> Game:
@@ -187,42 +200,36 @@ def in_channel(db: Connection, channel_id: int, interaction_id: int) -> list[Gam
 
     It is one read because another worker, handling the same interaction, may commit between two.
     """
-    rows = db.execute(_IN_CHANNEL, {"channel": channel_id, "interaction": interaction_id})
-    return list(map(Game._make, rows))
+    return _read(db, _IN_CHANNEL, channel=channel_id, interaction=interaction_id)
 
 
 def last_ended(db: Connection, channel_id: int) -> Game | None:
     """Return the latest game that was played in a channel and is over."""
     # They are found by age, but a challenge can wait while younger games come and go.
-    recent = map(Game._make, db.execute(_LAST_ENDED, {"channel": channel_id}))
+    recent = _read(db, _LAST_ENDED, channel=channel_id)
     return max(recent, key=lambda game: game.updated_at, default=None)
 
 
 def last_in_series(db: Connection, game: Game) -> Game:
     """Return the latest finished rematch that followed from this game, or else the game."""
-    values = {"channel": game.channel_id, "series": game.series_id or game.id, "after": game.id}
-    row = db.execute(_LAST_IN_SERIES, values).first()
-    return Game._make(row) if row else game
+    series = game.series_id or game.id
+    later = _read(db, _LAST_IN_SERIES, channel=game.channel_id, series=series, after=game.id)
+    return later[0] if later else game
 
 
 def has_pinged(db: Connection, host_id: int, guest_id: int, since: int) -> bool:
     """Say whether a challenge from this host has pinged this guest, in any channel."""
-    values = {"host": host_id, "guest": guest_id, "since": since}
-    return db.execute(_PING_SINCE, values).first() is not None
+    return bool(read(db, _PING_SINCE, host=host_id, guest=guest_id, since=since))
 
 
 def count_rated(db: Connection, scope_id: int, pair: tuple[int, int], since: int) -> int:
     """Count a pair's rated games in one place, in any variant."""
-    values = {"scope": scope_id, "since": since}
-    return sum(
-        db.execute(_RATED_SINCE, values | {"host": host, "guest": guest}).scalar_one()
-        for host, guest in (pair, pair[::-1])
-    )
+    return len(read(db, _RATED_SINCE, scope=scope_id, one=pair[0], other=pair[1], since=since))
 
 
 def uncounted(db: Connection, limit: int) -> list[Game]:
     """Return the oldest finished games that are not yet in the records."""
-    return list(map(Game._make, db.execute(_UNCOUNTED.limit(limit))))
+    return _read(db, _UNCOUNTED, limit=limit)
 
 
 def restyle(db: Connection, guild_id: int, **looks: str) -> None:
@@ -239,15 +246,22 @@ def count_live(db: Connection) -> int:
 
 def add(db: Connection, game: Game) -> Game:
     """Store a new game. The database rejects it if its id or its slot is taken."""
-    db.execute(_INSERT, game._asdict())
+    write(db, _INSERT, **game._asdict())
     return game
 
 
 def save(db: Connection, game: Game) -> Game:
     """Store a changed game, or raise Conflict if it was saved by another since it was read."""
     saved = game._replace(version=game.version + 1)
-    values = saved._asdict()
-    values.update(key=values.pop("id"), read=game.version)
-    if not db.execute(_UPDATE, values).rowcount:
+    changeable = slice(_FIRST_PLAYED, None if game.ending else _FIRST_ENDED)
+    values: dict[str, object] = dict(
+        zip(Game._fields[changeable], [*saved][changeable], strict=True)
+    )
+    if not write(db, _UPDATE, key=game.id, read=game.version, **values):
         raise Conflict
     return saved
+
+
+def _read(db: Connection, query: Executable, **values: object) -> list[Game]:
+    """Run a query that was built once, from GAMES."""
+    return list(map(Game._make, read(db, query, **values)))

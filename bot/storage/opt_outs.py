@@ -1,13 +1,16 @@
 """Who takes no challenges."""
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, bindparam
 
+from bot.storage.prepared import read
 from bot.storage.schema import opt_outs
+
+_BY_ID = opt_outs.select().where(opt_outs.c.user_id == bindparam("id"))
 
 
 def has(db: Connection, user_id: int) -> bool:
     """Say whether a user has opted out."""
-    return db.execute(opt_outs.select().where(opt_outs.c.user_id == user_id)).first() is not None
+    return bool(read(db, _BY_ID, id=user_id))
 
 
 def add(db: Connection, user_id: int) -> None:

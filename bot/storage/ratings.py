@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, select, true, tuple_
+from sqlalchemy import Connection, bindparam, func, select, true, tuple_
 
 from bot.storage.database import Conflict
+from bot.storage.prepared import read, write
 from bot.storage.schema import ratings
 
 
@@ -23,32 +24,49 @@ class Rating(NamedTuple):
     is_ranked: bool  # No longer provisional.
 
 
+_BOARD = (ratings.c.scope_id == bindparam("scope"), ratings.c.variant == bindparam("played"))
+_KEY = (ratings.c.user_id == bindparam("user"), *_BOARD)
+_RANKED = (*_BOARD, ratings.c.is_ranked == true())
+_FIND = select(ratings).where(*_KEY)
+_INSERT = ratings.insert()
+_UPDATE = ratings.update().where(*_KEY)
+# These two read only the index.
+_LEADERS = (
+    select(ratings.c.user_id, ratings.c.points)
+    .where(*_RANKED)
+    .order_by(ratings.c.points.desc(), ratings.c.user_id.desc())
+)
+_COUNT_RANKED = select(func.count()).where(*_RANKED)
+
+
 def find(db: Connection, user_id: int, scope_id: int, variant: str) -> Rating | None:
     """Return a player's rating, if they have one."""
-    row = db.execute(select(ratings).where(*_key(user_id, scope_id, variant))).first()
-    return Rating._make(row) if row else None
+    rows = read(db, _FIND, user=user_id, scope=scope_id, played=variant)
+    return Rating._make(rows[0]) if rows else None
 
 
 def save(db: Connection, rating: Rating) -> None:
     """Store a rating that has just taken in one more game."""
+    key = {"user": rating.user_id, "scope": rating.scope_id, "played": rating.variant}
     if rating.games == 1:
-        db.execute(ratings.insert(), rating._asdict())
-    elif not db.execute(ratings.update().where(*_key(*rating[:3])), rating._asdict()).rowcount:
+        write(db, _INSERT, **rating._asdict())
+    elif not write(db, _UPDATE, **rating._asdict(), **key):
         raise Conflict  # The leaderboard was reset meanwhile.
 
 
 def reset(db: Connection, scope_id: int, variants: list[str]) -> None:
     """Have everybody start again."""
     db.execute(
-        ratings.delete().where(ratings.c.scope_id == scope_id, ratings.c.variant.in_(variants))
+        ratings.delete().where(*_BOARD), [{"scope": scope_id, "played": v} for v in variants]
     )
 
 
-def leaders(db: Connection, scope_id: int, variant: str, skip: int, limit: int) -> list[Rating]:
-    """Return part of a leaderboard."""
-    query = select(ratings).where(*_ranked(scope_id, variant))
-    query = query.order_by(ratings.c.points.desc(), ratings.c.user_id.desc())
-    return list(map(Rating._make, db.execute(query.offset(skip).limit(limit))))
+def leaders(
+    db: Connection, scope_id: int, variant: str, skip: int, limit: int
+) -> list[tuple[int, int]]:
+    """Return part of a leaderboard, as ids and points."""
+    rows = db.execute(_LEADERS.offset(skip).limit(limit), {"scope": scope_id, "played": variant})
+    return [(user_id, points) for user_id, points in rows]
 
 
 def place(db: Connection, rating: Rating) -> int | None:
@@ -56,17 +74,5 @@ def place(db: Connection, rating: Rating) -> int | None:
     if not rating.is_ranked:
         return None
     above = tuple_(ratings.c.points, ratings.c.user_id) > (rating.points, rating.user_id)
-    query = select(func.count()).where(*_ranked(rating.scope_id, rating.variant), above)
-    return db.execute(query).scalar_one() + 1
-
-
-def _key(user_id: int, scope_id: int, variant: str) -> list[ColumnElement[bool]]:
-    return [ratings.c.user_id == user_id, *_board(scope_id, variant)]
-
-
-def _ranked(scope_id: int, variant: str) -> list[ColumnElement[bool]]:
-    return [*_board(scope_id, variant), ratings.c.is_ranked == true()]
-
-
-def _board(scope_id: int, variant: str) -> list[ColumnElement[bool]]:
-    return [ratings.c.scope_id == scope_id, ratings.c.variant == variant]
+    board = {"scope": rating.scope_id, "played": rating.variant}
+    return db.execute(_COUNT_RANKED.where(above), board).scalar_one() + 1

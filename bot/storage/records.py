@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, select, text
 
 from bot.game import VARIANTS
+from bot.storage.prepared import write
 from bot.storage.schema import records
 
 PEOPLE = "people"
@@ -22,7 +23,7 @@ class Record(NamedTuple):
     losses: int = 0
     streak: int = 0  # Wins in a row, up to the latest game.
     best_streak: int = 0
-    form: str = ""  # The latest results as W, D and L, oldest first.
+    form: str = ""  # The last five results as W, D and L, latest first.
 
     @property
     def games(self) -> int:
@@ -30,40 +31,48 @@ class Record(NamedTuple):
         return self.wins + self.draws + self.losses
 
 
-_KEY = [column == bindparam(f"the_{column.name}") for column in records.primary_key]
-_FIND = select(records).where(*_KEY)
-_UPDATE = records.update().where(*_KEY)
-_INSERT = records.insert()
+# SQLite and PostgreSQL read this alike.
+_ADD = text("""
+    INSERT INTO records AS old
+        (user_id, scope_id, variant, against, wins, draws, losses, streak, best_streak, form)
+    VALUES (:user_id, :scope_id, :variant, :against, :won, :drawn, :lost, :won, :won, :result)
+    ON CONFLICT (user_id, scope_id, variant, against) DO UPDATE SET
+        wins = old.wins + excluded.wins,
+        draws = old.draws + excluded.draws,
+        losses = old.losses + excluded.losses,
+        streak = (old.streak + 1) * excluded.wins,
+        best_streak = old.best_streak
+            + CASE WHEN old.streak = old.best_streak THEN excluded.wins ELSE 0 END,
+        form = substr(excluded.form || old.form, 1, 5)
+""")
+_OF_PLAYER = select(records).where(
+    records.c.user_id == bindparam("user"),
+    records.c.scope_id == bindparam("scope"),
+    records.c.variant.in_(list(VARIANTS)),  # With the whole key, other opponents go unread.
+    records.c.against.in_(bindparam("against", expanding=True)),
+)
 
 
-def load(db: Connection, blank: Record) -> Record:
-    """Return the stored record with the same key, or else the blank."""
-    row = db.execute(_FIND, _key(blank)).first()
-    return Record._make(row) if row else blank
-
-
-def save(db: Connection, record: Record) -> None:
-    """Store a record that has just taken in one more game."""
-    if record.games == 1:
-        db.execute(_INSERT, record._asdict())
-    else:
-        totals = dict(list(record._asdict().items())[len(_KEY) :])
-        db.execute(_UPDATE, totals | _key(record))
+def add(
+    db: Connection, user_id: int, scope_id: int, variant: str, against: str, result: str
+) -> None:
+    """Take in one result: W, D or L."""
+    won, drawn, lost = (int(result == letter) for letter in "WDL")
+    write(
+        db,
+        _ADD,
+        user_id=user_id,
+        scope_id=scope_id,
+        variant=variant,
+        against=against,
+        won=won,
+        drawn=drawn,
+        lost=lost,
+        result=result,
+    )
 
 
 def of_player(db: Connection, user_id: int, scope_id: int, against: list[str]) -> list[Record]:
     """Return some of a player's records, in all variants."""
-    query = select(records).where(
-        records.c.user_id == user_id,
-        records.c.scope_id == scope_id,
-        records.c.variant.in_(list(VARIANTS)),  # With the whole key, other opponents go unread.
-        records.c.against.in_(against),
-    )
-    return list(map(Record._make, db.execute(query)))
-
-
-def _key(record: Record) -> dict[str, object]:
-    return {
-        f"the_{name}": value
-        for name, value in zip(Record._fields[: len(_KEY)], record, strict=False)
-    }
+    values = {"user": user_id, "scope": scope_id, "against": against}
+    return list(map(Record._make, db.execute(_OF_PLAYER, values)))

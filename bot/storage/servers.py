@@ -6,6 +6,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from bot.computer.levels import DEFAULT_LEVEL, Level
 from bot.game import DEFAULT_VARIANT
+from bot.storage.prepared import read
 from bot.storage.schema import servers, starts
 
 
@@ -33,8 +34,8 @@ def load(db: Connection, guild_id: int | None) -> Server:
     """Return the settings of a server, or those of all DMs and group chats."""
     if guild_id is None:
         return PRIVATE_CHAT
-    row = db.execute(_BY_ID, {"id": guild_id}).first()
-    return Server._make(row) if row else Server(guild_id)
+    rows = read(db, _BY_ID, id=guild_id)
+    return Server._make(rows[0]) if rows else Server(guild_id)
 
 
 def save(db: Connection, server: Server) -> None:

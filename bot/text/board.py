@@ -1,9 +1,12 @@
 """Boards in ASCII, narrow enough for a phone."""
 
+from functools import lru_cache
+
 from bot.game.rules import Moves, Rules
 from bot.text.nested import draw_nested_board, is_nested
 
 
+@lru_cache(maxsize=1024)  # Most boards are one of a few openings.
 def draw_board(
     rules: Rules,
     moves: Moves,

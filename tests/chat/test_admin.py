@@ -3,7 +3,6 @@
 import asyncio
 
 import pytest
-from sqlalchemy import event
 
 from tests.support.league import HOST_WINS
 from tests.support.payloads import User
@@ -94,7 +93,7 @@ async def test_games_start_only_in_the_chosen_channels_and_their_threads(
 
     fake.deleted.add(allowed.id)
     assert (await admin("channels")).rows
-    await client.wait(31)
+    await client.wait(61)
     assert (await start(BOB, fake.place())).pad
     assert "any channel" in (await admin("show")).text
 
@@ -106,6 +105,13 @@ async def test_a_channel_that_the_bot_cannot_see_is_not_taken_for_deleted(fake, 
     assert fake.requests.count("GET /channels/55") == 1
 
 
+async def test_the_picker_keeps_what_still_exists(fake, admin, place):
+    await fake.pick(BOSS, await admin("channels"), place.id, gone := fake.place().id)
+    fake.deleted.add(gone)
+    [picker] = (await admin("channels")).buttons
+    assert picker["default_values"] == [{"id": str(place.id), "type": "channel"}]
+
+
 async def test_only_the_chosen_roles_start_or_accept(fake, client, admin, start):
     fake.roles = {71, 72}
     await fake.pick(BOSS, await admin("roles"), 71, 72)
@@ -113,7 +119,8 @@ async def test_only_the_chosen_roles_start_or_accept(fake, client, admin, start)
     challenge = await start(User(ANN.id, roles=(72,)), opponent=BOB)
     assert "roles:" in (await fake.tap(BOB, challenge, "Accept")).notice
     fake.roles = set()
-    await client.wait(31)
+    assert (await start(where=fake.place("user-installed server"))).pad
+    await client.wait(61)
     assert (await fake.tap(BOB, challenge, "Accept")).message.pad
 
 
@@ -124,6 +131,16 @@ async def test_a_cooldown_says_when_and_holds_under_racing_starts(fake, client, 
     assert (await start(BOB)).pad
     await client.wait(60)
     assert (await start(where=fake.place())).pad
+
+
+async def test_a_cooldown_counts_offers_but_not_their_outcome(fake, admin, start, place):
+    finished = await duel(fake, start, ANN, BOB, HOST_WINS)
+    await admin("cooldown", seconds=600)
+    waiting = (await fake.command(BOB, fake.place(), "open")).message
+    assert (await fake.tap(BOB, waiting, "Play the computer")).message.pad
+    await fake.tap(ANN, finished, "Play again")
+    assert "pause" in (await start(where=fake.place())).text
+    assert (await fake.tap(BOB, finished, "Play again")).message.free_squares
 
 
 async def test_a_game_under_way_keeps_its_clock(fake, client, admin, start):
@@ -197,10 +214,12 @@ async def test_a_stopped_game_counts_for_nobody_and_a_reset_erases_ratings(
     assert ("1579" in card.text, " 1 0 0" in card.block) == (False, True)
 
 
-async def test_a_move_reads_no_settings(fake, admin, start, engine):
+@pytest.mark.parametrize("postgres", ["sqlite"], indirect=True)
+async def test_a_move_reads_no_settings(fake, client, admin, start, database):
     await admin("emojis", x="🐱")
     board, statements = await start(first="me"), []
-    event.listen(engine, "before_cursor_execute", lambda *sent: statements.append(sent[2]))
+    await client.idle()
+    await database.run(lambda db: db.connection.set_trace_callback(statements.append))
     await fake.tap(ANN, board, "A1")
     assert [statement for statement in statements if "games" in statement]
     assert not [statement for statement in statements if "servers" in statement]

@@ -10,10 +10,10 @@ from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
 from bot import language
-from bot.chat import notices
 from bot.game import VARIANTS
 from bot.language import language_for, languages, say, say_counted, speaking
 from bot.language.catalogues import extract, forms, read_file
+from bot.screens import notices
 from tests.support.league import HOST_WINS
 from tests.support.payloads import User
 from tests.support.workers import Client
@@ -67,7 +67,7 @@ def test_plurals_follow_the_language():
 
 @pytest.mark.parametrize(
     ("locale", "code"),
-    [("es-419", "es"), ("es-ES", "es"), ("en-GB", "en"), ("pt-PT", "pt-BR"), ("tlh", None)],
+    [("es-419", "es"), ("es-ES", "es"), ("en-GB", "en"), ("pt-PT", "pt-BR"), ("tlh", "en")],
 )
 def test_a_regional_code_falls_back_to_its_language(locale, code):
     assert language_for(locale) == code
@@ -125,7 +125,7 @@ async def tour(fake, client, locale):
     for name in ("help", "stats", "leaderboard", "board", "forget", "open", "resign"):
         await run(name)
     for variant in VARIANTS:
-        await press(ann, await run("help"), f"rules:{variant}")
+        await press(ann, await run("help"), f"help:{variant}")
         board = await run("start", variant=variant, level="easy", first="me")
         await fake.tap(ann, board, "B2")
         await run("move", square="?")

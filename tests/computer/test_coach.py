@@ -1,7 +1,7 @@
 import pytest
 
 from bot.computer import coach
-from bot.computer.player import rate_moves
+from bot.computer.player import judge_moves
 from bot.game import classic, misere, ultimate, vanishing
 from bot.game.squares import square_name
 from tests.support.seen import squares
@@ -23,14 +23,14 @@ from tests.support.seen import squares
 )
 def test_a_hint_has_the_plainest_reason(rules, played, square, why):
     moves = squares(played)
-    best, reason = coach.advise(rules, moves, rate_moves(rules, moves))
+    best, reason = coach.advise(rules, moves, judge_moves(rules, moves))
     assert (square_name(best), reason) == (square, why)
 
 
 def mistakes(rules, played):
     moves = squares(played, rules.SIZE)
-    ratings = [rate_moves(rules, position, 20) for position in coach.positions(moves)]
-    return coach.find_mistakes(moves, ratings)
+    prospects = [judge_moves(rules, position, 20) for position in coach.positions(moves)]
+    return coach.find_mistakes(moves, prospects)
 
 
 def test_perfect_play_has_no_mistakes_and_neither_has_no_play():

@@ -9,7 +9,7 @@ from bench.levels import score
 from bench.ultimate import beginner, computer, results
 from bot.computer import bitboards, mcts, search
 from bot.computer.levels import LEVELS
-from bot.computer.search import choose_move, rate_moves
+from bot.computer.search import choose_move, judge_moves
 from bot.game import ultimate
 
 AMPLE = 60  # Seconds. A count of simulations or a proof always ends the search first.
@@ -145,32 +145,32 @@ def test_proofs_agree_with_brute_force():
         if squares_left(moves) > 8:
             continue
         truth = {square: true_score((*moves, square)) for square in ultimate.legal_moves(moves)}
-        rated = rate_moves(moves, AMPLE, seed=1)
-        best = next(iter(rated))
-        assert rated[best] == truth[best] == max(truth.values())
-        assert all(rated[square] == truth[square] for square in truth if rated[square] in (0, 1))
-        verdicts.add(rated[best])
+        judged = judge_moves(moves, AMPLE, seed=1)
+        best = next(iter(judged))
+        assert judged[best] == truth[best] == max(truth.values())
+        assert all(judged[square] == truth[square] for square in truth if judged[square] in (0, 1))
+        verdicts.add(judged[best])
     assert verdicts == {0, 0.5, 1}
 
 
 def test_every_legal_move_is_rated_from_the_best_down():
     for moves in [(), *late_positions([10, 30])]:
-        rated = rate_moves(moves, AMPLE, seed=1, most_simulations=20)
-        assert tuple(sorted(rated)) == ultimate.legal_moves(moves)
-        assert list(rated.values()) == sorted(rated.values(), reverse=True)
+        judged = judge_moves(moves, AMPLE, seed=1, most_simulations=20)
+        assert tuple(sorted(judged)) == ultimate.legal_moves(moves)
+        assert list(judged.values()) == sorted(judged.values(), reverse=True)
 
 
 def test_an_estimate_is_never_certain():
-    rated = rate_moves((), AMPLE, seed=1, most_simulations=100)
-    assert all(0 < value < 1 for value in rated.values())
+    judged = judge_moves((), AMPLE, seed=1, most_simulations=100)
+    assert all(0 < value < 1 for value in judged.values())
 
 
 def test_a_finished_game_has_no_moves_to_rate():
-    assert rate_moves(random_games()[0], AMPLE, seed=1) == {}
+    assert judge_moves(random_games()[0], AMPLE, seed=1) == {}
 
 
 def test_the_seed_decides_the_result():
-    first, again, other = (rate_moves((40,), AMPLE, seed, 200) for seed in (1, 1, 2))
+    first, again, other = (judge_moves((40,), AMPLE, seed, 200) for seed in (1, 1, 2))
     assert list(first.items()) == list(again.items()) != list(other.items())
 
 
@@ -187,9 +187,9 @@ def test_without_numba_and_numpy_it_plays_the_very_same_moves(compiled):
         "import sys; sys.modules.update(numba=None, numpy=None)\n"
         "from bot.computer.search import *\n"
         "warm_up(); assert not wait_until_compiled()\n"
-        f"print([rate_moves(moves, {AMPLE}, 1, 300) for moves in {positions}])"
+        f"print([judge_moves(moves, {AMPLE}, 1, 300) for moves in {positions}])"
     )
-    assert printed == str([rate_moves(moves, AMPLE, 1, 300) for moves in positions])
+    assert printed == str([judge_moves(moves, AMPLE, 1, 300) for moves in positions])
 
 
 def test_importing_and_searching_start_no_compiler():
@@ -203,7 +203,7 @@ def test_importing_and_searching_start_no_compiler():
 
 def test_each_level_beats_the_one_below(compiled):
     def master(moves, rng):  # Held to a count of simulations, so that the games repeat.
-        return next(iter(rate_moves(moves, AMPLE, rng.getrandbits(32), 5_000)))
+        return next(iter(judge_moves(moves, AMPLE, rng.getrandbits(32), 5_000)))
 
     easy, medium, hard = (computer(level, AMPLE) for level in LEVELS[:3])
     for stronger, weaker in [(medium, easy), (hard, medium), (master, hard)]:

@@ -101,7 +101,7 @@ def test_a_new_game_is_counted_after_an_older_versions(db):
     duel(db, BOB, ANN, now=5 * DAY)
     assert results.count_backlog(db) == 6
     stats = standings.stats(db, request(ANN), ANN)
-    assert (stats.records["people"].form, stats.rating.games) == ("WWWWL", 6)
+    assert (stats.records["people"].form, stats.rating.games) == ("LWWWW", 6)
     assert_replay_gives_the_stored_ratings(db)
 
 

@@ -1,5 +1,4 @@
 import asyncio
-import threading
 from functools import partial
 
 import psycopg
@@ -13,7 +12,7 @@ from bot.sessions.request import Request, Setup
 from bot.sessions.starting import start
 from bot.storage import games
 from bot.storage.connect import connect
-from bot.storage.database import Conflict, Database, Unavailable
+from bot.storage.database import Conflict, Database, Unavailable, lock
 from bot.storage.deadlines import Shard
 from bot.storage.schema import metadata
 from tests.support.postgres import free_port
@@ -52,12 +51,12 @@ async def test_an_action_that_lost_a_race_is_run_again(database):
     assert await database.run(lambda db: games.find(db, 1)) == tries[2]
 
 
-async def test_an_action_that_outlasts_its_caller_saves_nothing(database, monkeypatch):
-    gave_up = threading.Event()
-    with monkeypatch.context() as patch, pytest.raises(Unavailable):  # noqa: PT012
-        patch.setattr("bot.storage.database.PATIENCE", 0.1)
-        await database.run(lambda db: (new_game(db, 1), gave_up.wait()))
-    gave_up.set()
+async def test_an_action_that_outlasts_its_caller_saves_nothing(engine, database, monkeypatch):
+    with engine.begin() as other, monkeypatch.context() as patch:
+        lock(other, 1)  # The new game's channel.
+        patch.setattr("bot.storage.database.PATIENCE", 0.05)
+        with pytest.raises(Unavailable):
+            await database.run(lambda db: new_game(db, 1))
     assert await database.run(lambda db: games.find(db, 1)) is None
 
 

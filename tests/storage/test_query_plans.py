@@ -1,8 +1,10 @@
 """No query may read more as games pile up. SQLite counts its steps, so nothing here is timed."""
 
+import pytest
+
 from bot.sessions import clocks, playing, results, standings, starting
 from bot.sessions.forgetting import forget
-from bot.sessions.request import Request, Setup, attempt
+from bot.sessions.request import Refused, Request, Setup
 from bot.storage.connect import connect
 from bot.storage.deadlines import Shard
 from bot.storage.schema import games
@@ -31,7 +33,8 @@ def steps_beside(folder, others):
         starting.start(db, request(2), Setup(opponent_id=102))
         starting.start(db, request(3), Setup(first="me"))
         playing.type_move(db, request(3)._replace(id=4), "A1")
-        attempt(lambda db: playing.resign(db, request(5)), db)
+        with pytest.raises(Refused):
+            playing.resign(db, request(5))
         league.duel(db, 201, 202)
         assert results.count_backlog(db) == 0
         standings.stats(db, request(6), 101)

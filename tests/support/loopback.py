@@ -218,6 +218,8 @@ class Loopback:
             answer = {"code": code, "message": why, "retry_after": 0.05, "global": False}
             if code == 50035 and why != "Invalid emoji":
                 self.invalid.append((line, why))
+        if status == 200 and line.endswith("callback") and "with_response" not in request.query:
+            return web.Response(status=204)
         headers = {"Content-Type": "application/json", "Via": "1.1 google"}
         return web.Response(body=json.dumps(answer).encode(), status=status, headers=headers)
 
@@ -276,8 +278,8 @@ class Loopback:
     def _reachable(self, channel_id):
         if int(channel_id) in self.deleted:
             raise Rejected(404, 10003, "Unknown Channel")
-        place = self._places[int(channel_id)]
-        if place.kind in payloads.USER_INSTALL_KINDS:
+        place = self._places.get(int(channel_id))
+        if not place or place.kind in payloads.USER_INSTALL_KINDS:
             raise Rejected(403, 50001, "Missing Access")
         return place
 
@@ -292,7 +294,7 @@ class Loopback:
             case 4, 2 | 3:
                 interaction.message = self._post(interaction.place, body["data"])
             case 5, 2 | 3:
-                thinking = {"content": "is thinking"} | body.get("data", {})
+                thinking = {"content": "…"} | body.get("data", {})
                 interaction.message = self._post(interaction.place, thinking)
             case 7, 3:
                 self._edit(interaction.pressed.id, body["data"])

@@ -1,24 +1,19 @@
 """The help: one page on the commands, and one on each variant."""
 
-import discord
-from discord import ButtonStyle, app_commands
-from discord.ext import commands
+from collections.abc import Mapping
 
-from bot.chat.screen import Button, Rows, Screen, button_id, rows_of
 from bot.game import VARIANTS
 from bot.game.squares import parse_square
 from bot.language import say
+from bot.screens.screen import Button, Colour, Rows, Screen, button_id, rows_of
 from bot.text.board import draw_board
 from bot.text.nested import is_nested
 
 _NESTED_EXAMPLE = "E5 E4 E2 F4 H2 D4 B2 C4"
 
 
-def draw_help(client: discord.Client) -> Screen:
-    """Draw the first page, from the commands' own descriptions."""
-    assert isinstance(client, commands.AutoShardedBot)
-    group = client.tree.get_command("ttt")
-    assert isinstance(group, app_commands.Group)
+def draw_help(commands: Mapping[str, str]) -> Screen:
+    """Draw the first page, from the commands' names and descriptions."""
     lines = (
         "## " + say("Tic-tac-toe"),
         say(
@@ -26,7 +21,7 @@ def draw_help(client: discord.Client) -> Screen:
             "**A1** is the top left. Brackets show the last move, or the winning line."
         ),
         "",
-        *(f"`/ttt {each.name}` {say(each.description)}" for each in group.commands),
+        *(f"`/ttt {name}` {say(description)}" for name, description in commands.items()),
         "",
         say("Choose a `variant` when you start. The buttons below give the rules in full."),
         *(f"**{say(rules.TITLE)}** · {say(rules.SUMMARY)}" for rules in VARIANTS.values()),
@@ -60,10 +55,10 @@ def draw_rules(variant: str) -> Screen:
 
 def _pages(shown: str | None) -> Rows:
     buttons = [
-        Button(button_id("rules", variant), say(rules.TITLE))
+        Button(button_id("help", variant), say(rules.TITLE))
         for variant, rules in VARIANTS.items()
         if variant != shown
     ]
     if shown:
-        buttons.append(Button(button_id("help"), say("Commands"), style=ButtonStyle.primary))
+        buttons.append(Button(button_id("help"), say("Commands"), colour=Colour.BLUE))
     return rows_of(buttons)

@@ -2,13 +2,11 @@
 
 import re
 
-from discord import ButtonStyle
-
-from bot.chat.commentary import LEVEL_NAMES
-from bot.chat.pad import SIGNS, USUAL_MARKS
-from bot.chat.screen import Button, Picker, Screen, button_id, mentions
 from bot.game import VARIANTS
 from bot.language import name_of, say, say_counted
+from bot.screens.commentary import LEVEL_NAMES
+from bot.screens.pad import SIGNS, USUAL_MARKS
+from bot.screens.screen import Button, Colour, Picker, Screen, button_id, mentions
 from bot.storage.servers import Server
 
 _CUSTOM_EMOJI = re.compile(r"<a?:\w{2,32}:\d{17,19}>", re.ASCII)
@@ -62,7 +60,7 @@ def draw_role_picker(server: Server) -> Screen:
 
 def draw_question(question: str, *action: str) -> Screen:
     """Ask before a reset."""
-    confirm = Button(button_id("admin", *action), say("Reset"), style=ButtonStyle.danger)
+    confirm = Button(button_id("admin", *action), say("Reset"), colour=Colour.RED)
     return Screen(question, ((confirm, Button(button_id("admin", "keep"), say("Cancel"))),))
 
 
@@ -76,8 +74,8 @@ def could_be_marks(marks: list[str]) -> bool:
     """Say whether these are two emojis that differ from each other and from the pad's signs."""
     from emoji import is_emoji  # Its table takes 5 MiB, and is rarely needed.
 
-    # The same emoji can be written with or without this selector.
-    looks = {emoji.replace("\N{VARIATION SELECTOR-16}", "") for emoji in (*marks, *SIGNS)}
+    # A custom emoji is its id, whatever its name. Any other may come with a selector.
+    looks = {emoji.split(":")[-1].replace("\ufe0f", "") for emoji in (*marks, *SIGNS)}
     are_emojis = all(is_emoji(mark) or _CUSTOM_EMOJI.fullmatch(mark) for mark in marks)
     return are_emojis and len(looks) == len(marks) + len(SIGNS)
 

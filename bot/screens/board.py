@@ -2,13 +2,11 @@
 
 from typing import get_args
 
-from discord import ButtonStyle
-
-from bot.chat.commentary import describe, mention
-from bot.chat.invitations import draw_challenge
-from bot.chat.pad import draw_pad
-from bot.chat.screen import Button, Screen, button_id, moment
 from bot.language import say
+from bot.screens.challenge import draw_challenge
+from bot.screens.commentary import describe, mention
+from bot.screens.pad import draw_pad
+from bot.screens.screen import Button, Colour, Screen, button_id, moment
 from bot.storage.games import COMPUTER, Game, NeverBegan
 
 
@@ -53,7 +51,7 @@ def link(game: Game) -> str:
 
 def show_board_button(game: Game) -> Button:
     """Return the button that does what `/ttt board` does."""
-    return Button(button_id("board", game.id), say("Show the board"), style=ButtonStyle.primary)
+    return Button(button_id("board", game.id), say("Show the board"), colour=Colour.BLUE)
 
 
 def _controls_during(game: Game, chosen: int | None) -> tuple[Button, ...]:
@@ -63,7 +61,7 @@ def _controls_during(game: Game, chosen: int | None) -> tuple[Button, ...]:
     if chosen is None:
         return (help_, *hint, Button(button_id("board", game.id), say("Repost")), resign)
     back = button_id("choose", game.id, len(game.moves))
-    return (Button(back, say("Back"), style=ButtonStyle.primary), help_, *hint, resign)
+    return (Button(back, say("Back"), colour=Colour.BLUE), help_, *hint, resign)
 
 
 def _controls_after(game: Game) -> tuple[Button, ...]:
@@ -72,6 +70,6 @@ def _controls_after(game: Game) -> tuple[Button, ...]:
     else:
         again = button_id("rematch", game.id)
     return (
-        Button(again, say("Play again"), style=ButtonStyle.primary),
+        Button(again, say("Play again"), colour=Colour.BLUE),
         Button(button_id("review", game.id), say("Review")),
     )

@@ -1,10 +1,8 @@
 """A challenge as a message."""
 
-from discord import ButtonStyle
-
-from bot.chat.commentary import mention, variant_line
-from bot.chat.screen import Button, Screen, button_id, moment
 from bot.language import phrase, say
+from bot.screens.commentary import mention, variant_line
+from bot.screens.screen import Button, Colour, Screen, button_id, moment
 from bot.storage.games import ANYONE, Ending, Game
 
 _ENDINGS: dict[Ending, str] = {
@@ -25,7 +23,7 @@ def draw_challenge(game: Game) -> Screen:
     if game.ending:
         return Screen(say(_ENDINGS[game.ending], host=host, guest=guest))
 
-    accept = Button(button_id("accept", game.id), say("Accept"), style=ButtonStyle.success)
+    accept = Button(button_id("accept", game.id), say("Accept"), colour=Colour.GREEN)
     decline = Button(button_id("decline", game.id), say("Decline"))
     withdraw = Button(button_id("withdraw", game.id), say("Withdraw"))
     if is_open:

@@ -1,6 +1,5 @@
 """The text of a board message. A reader who sees only this knows everything."""
 
-from bot.chat.screen import moment
 from bot.computer.coach import fatal_mistake
 from bot.computer.levels import Level
 from bot.computer.solver import is_solvable
@@ -8,6 +7,7 @@ from bot.game import DEFAULT_VARIANT, ultimate
 from bot.game.rules import Side, Square, other, side_to_move
 from bot.game.squares import square_name
 from bot.language import phrase, say, say_counted
+from bot.screens.screen import moment
 from bot.storage.games import COMPUTER, FORGOTTEN, Ending, Game
 from bot.text.board import draw_board
 from bot.text.nested import is_nested, shown_board
@@ -129,7 +129,7 @@ def _turn(game: Game) -> str:
 
 def _where(game: Game, chosen: int | None) -> str:
     if game.awaits_computer and not game.can_post:  # After a restart, nothing can edit this.
-        return say("If it takes long, press Repost.")
+        return say("If it takes long, press **Repost**.")
     if not is_nested(game.rules):
         return ""
     if game.awaits_computer:  # As many lines as before and after, so that the pad stays put.

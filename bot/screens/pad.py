@@ -1,10 +1,8 @@
 """The nine buttons under a board."""
 
-from discord import ButtonStyle
-
-from bot.chat.screen import Button, Rows, button_id, rows_of
 from bot.game import ultimate
-from bot.game.rules import Side, Square
+from bot.game.rules import Side, other
+from bot.screens.screen import Button, Colour, Rows, button_id, rows_of
 from bot.storage.games import Game
 from bot.text.nested import is_nested, shown_board
 
@@ -26,16 +24,21 @@ def draw_pad(game: Game, chosen: int | None) -> Rows:
         buttons = _small_boards(game)
     else:
         buttons = _cells(game, small)
-    if game.ending or game.awaits_computer:
-        buttons = [button._replace(disabled=True) for button in buttons]
     return rows_of(buttons, 3)
 
 
 def _squares(game: Game) -> list[Button]:
-    styles = dict.fromkeys(game.rules.fading(game.moves), ButtonStyle.danger)
-    styles |= dict.fromkeys(game.rules.line(game.moves), ButtonStyle.primary)
+    colours = dict.fromkeys(game.rules.fading(game.moves), Colour.RED)
+    colours |= dict.fromkeys(game.rules.line(game.moves), Colour.BLUE)
+    move, faces, is_on = _id_stem("move", game), _faces(game, _EMPTY), _is_on(game)
     return [
-        _square(game, square, side, _EMPTY, styles.get(square, ButtonStyle.secondary))
+        Button(
+            f"{move}{square}",
+            None,
+            faces[side],
+            colours.get(square, Colour.GREY),
+            side is not None or not is_on,
+        )
         for square, side in enumerate(game.rules.board(game.moves))
     ]
 
@@ -46,7 +49,11 @@ def _cells(game: Game, small: int) -> list[Button]:
         square = ultimate.join(small, cell)
         is_open = board[square] is None and cell in ultimate.open_boards((*game.moves, square))
         arrow = _SENDS_TO[cell] if is_open else _SENDS_ANYWHERE
-        buttons.append(_square(game, square, board[square], arrow, ButtonStyle.secondary))
+        face, is_off = (
+            _faces(game, arrow)[board[square]],
+            board[square] is not None or not _is_on(game),
+        )
+        buttons.append(Button(f"{_id_stem('move', game)}{square}", emoji=face, disabled=is_off))
     return buttons
 
 
@@ -58,21 +65,26 @@ def _small_boards(game: Game) -> list[Button]:
         stands_out = small in in_play or ultimate.join(small, 4) in line
         buttons.append(
             Button(
-                button_id("choose", game.id, len(game.moves), small),
-                emoji=_face(game, side, _OPEN_BOARD if small in in_play else _EMPTY),
-                style=ButtonStyle.primary if stands_out else ButtonStyle.secondary,
-                disabled=small not in in_play,
+                f"{_id_stem('choose', game)}{small}",
+                emoji=_faces(game, _OPEN_BOARD if small in in_play else _EMPTY)[side],
+                colour=Colour.BLUE if stands_out else Colour.GREY,
+                disabled=small not in in_play or not _is_on(game),
             )
         )
     return buttons
 
 
-def _square(game: Game, square: Square, side: Side | None, free: str, style: ButtonStyle) -> Button:
-    move = button_id("move", game.id, len(game.moves), square)
-    return Button(move, emoji=_face(game, side, free), style=style, disabled=side is not None)
+def _is_on(game: Game) -> bool:
+    return not (game.ending or game.awaits_computer)
 
 
-def _face(game: Game, side: Side | None, free: str) -> str:
-    if side is None:
-        return free
-    return (game.emojis or USUAL_MARKS).split()["XO".index(game.marks[side])]
+def _id_stem(action: str, game: Game) -> str:
+    """Return all of a button's id but the square."""
+    return button_id(action, game.id, len(game.moves), "")
+
+
+def _faces(game: Game, free: str) -> dict[Side | None, str]:
+    """Return the emoji for a square by who holds it."""
+    x, o = (game.emojis or USUAL_MARKS).split()
+    x_side = game.marks.index("X")
+    return {None: free, x_side: x, other(x_side): o}

@@ -1,11 +1,9 @@
 """What the bot says privately: refusals, apologies and confirmations."""
 
-from discord import ButtonStyle
-
-from bot.chat.commentary import board_block, describe, example_square, mention
-from bot.chat.drawing import link, show_board_button
-from bot.chat.screen import Button, Screen, button_id, mentions, moment
 from bot.language import phrase, say
+from bot.screens.board import link, show_board_button
+from bot.screens.commentary import board_block, describe, example_square, mention
+from bot.screens.screen import Button, Colour, Screen, button_id, mentions, moment
 from bot.sessions.admission import free_at
 from bot.sessions.request import Reason, Refusal
 
@@ -44,10 +42,12 @@ _REFUSALS: dict[Reason, str] = {
     "game gone": GAME_GONE,
     "game over": phrase("That game is over. `/ttt start` begins a new one."),
     "no game": phrase("No game is being played here. `/ttt start` begins one."),
-    "no game to stop": phrase("There is no such game in this channel. Run this where it is."),
+    "no game to stop": phrase(
+        "There is no such game in this channel. Use this command in the game's channel."
+    ),
     "no hints": phrase("There are no hints against another person. Afterwards, press **Review**."),
-    "no room to accept": phrase(
-        "[Another game]({link}) is being played here. Accept again when it has ended."
+    "no room yet": phrase(
+        "[Another game]({link}) is being played here. Try again when it has ended."
     ),
     "nobody here": phrase(
         "Only you and I are here. Challenge people in a server, group chat or their DM."
@@ -103,7 +103,7 @@ def ask_to_forget() -> Screen:
         "go for good, you resign any game that you are playing, and challenges to you are on "
         "again. Your opponents keep their results, without your id."
     )
-    erase = Button(button_id("forget", "yes"), say("Erase my data"), style=ButtonStyle.danger)
+    erase = Button(button_id("forget", "yes"), say("Erase my data"), colour=Colour.RED)
     return Screen(text, ((erase, Button(button_id("forget", "no"), say("Keep it"))),))
 
 
@@ -133,6 +133,6 @@ def explain(refusal: Refusal) -> Screen:
         return Screen(f"{text} {say('The last one is over:')}\n{describe(game)}")
     if reason == "busy with yours" and refusal.setup:
         afresh = button_id("afresh", game.id, *refusal.setup)
-        resign = Button(afresh, say("Resign and start afresh"), style=ButtonStyle.danger)
+        resign = Button(afresh, say("Resign and start afresh"), colour=Colour.RED)
         return Screen(text, ((show_board_button(game), resign),))
     return Screen(text)

@@ -1,10 +1,10 @@
 """Stats and leaderboards as messages. Anyone sees the first; its buttons answer privately."""
 
-from bot.chat.commentary import LEVEL_NAMES, mention, series_score
-from bot.chat.screen import Button, Screen, button_id, rows_of
 from bot.computer.levels import LEVELS
 from bot.game import VARIANTS
 from bot.language import phrase, say, say_counted
+from bot.screens.commentary import LEVEL_NAMES, mention, series_score
+from bot.screens.screen import Button, Screen, button_id, rows_of
 from bot.sessions.rating import GAMES_TO_RANK
 from bot.sessions.standings import PAGE_SIZE, Leaderboard, Stats
 from bot.storage.ratings import Rating
@@ -38,9 +38,9 @@ def draw_stats(stats: Stats) -> Screen:
 def draw_leaderboard(board: Leaderboard) -> Screen:
     """Draw one page."""
     lines = ["### " + say("Leaderboard: {variant}", variant=say(VARIANTS[board.variant].TITLE))]
-    for place, leader in enumerate(board.leaders, board.page * PAGE_SIZE + 1):
+    for place, (user_id, points) in enumerate(board.leaders, board.page * PAGE_SIZE + 1):
         medal = _MEDALS.get(place, "")
-        lines.append(f"`{place:>2}` **{leader.points}** {mention(leader.user_id)} {medal}".strip())
+        lines.append(f"`{place:>2}` **{points}** {mention(user_id)} {medal}".strip())
     if not board.leaders:
         lines.append(
             say(
@@ -84,7 +84,7 @@ def _card(records: dict[str, Record]) -> str:
     rows = ["".join(letter.rjust(width) for letter in letters)]
     for against, record in records.items():
         counts = "".join(str(n).rjust(width) for n in (record.wins, record.draws, record.losses))
-        form = record.form.translate(str.maketrans("WDL", letters))
+        form = record.form[::-1].translate(str.maketrans("WDL", letters))
         rows.append(f"{counts}  {form:<5}  {say(_OPPONENTS[against])}")
     legend = say("Won, drawn, lost and recent form, latest last. Levels are the computer's.")
     return "```\n" + "\n".join(rows) + f"\n```\n-# {legend}"

@@ -1,0 +1,74 @@
+"""Runs the statements that every game needs straight on SQLite's driver.
+
+SQLAlchemy still writes their SQL and converts their values, but its way of running one costs four
+times what SQLite does. On PostgreSQL the network costs more, and SQLAlchemy runs them.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any, cast
+
+from sqlalchemy import ClauseElement, Connection, Executable
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.sql.compiler import SQLCompiler
+
+Converters = list[tuple[int, Callable[[Any], Any]]]
+"""For those places in a row that need one."""
+
+_DIALECT = sqlite.dialect()
+
+
+def read(db: Connection, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
+    """Return the rows of a query that was built once."""
+    if db.dialect.name != "sqlite":
+        return db.execute(query, values).all()
+    converters = _row_converters(query)
+    return [_convert(list(row), converters) for row in _run(db, query, values).fetchall()]
+
+
+def write(db: Connection, statement: Executable, **values: object) -> int:
+    """Run a statement that was built once, and return how many rows it changed."""
+    if db.dialect.name != "sqlite":
+        return db.execute(statement, values).rowcount
+    return _run(db, statement, values).rowcount
+
+
+def _run(db: Connection, statement: Executable, values: Mapping[str, object]) -> sqlite3.Cursor:
+    sql, names, constants, converters = _compile(statement, tuple(values))
+    parameters = _convert(list(map({**constants, **values}.get, names)), converters)
+    try:
+        return cast(sqlite3.Connection, db.connection.driver_connection).execute(sql, parameters)
+    except sqlite3.Error as error:
+        raise DBAPIError.instance(sql, None, error, sqlite3.Error) from error
+
+
+@cache
+def _compile(
+    statement: ClauseElement, keys: tuple[str, ...]
+) -> tuple[str, list[str], dict[str, object], Converters]:
+    compiled = cast(SQLCompiler, statement.compile(dialect=_DIALECT, column_keys=list(keys)))
+    names = compiled.positiontup or []
+    binds = [compiled.binds[name] for name in names]
+    constants = {
+        name: bind.value for name, bind in zip(names, binds, strict=True) if name not in keys
+    }
+    return str(compiled), names, constants, _needed(b.type.bind_processor(_DIALECT) for b in binds)
+
+
+@cache
+def _row_converters(query: Any) -> Converters:
+    return _needed(
+        column.type.result_processor(_DIALECT, None) for column in query.selected_columns
+    )
+
+
+def _needed(converters: Iterable[Callable[[Any], Any] | None]) -> Converters:
+    return [(place, convert) for place, convert in enumerate(converters) if convert]
+
+
+def _convert(row: list[Any], converters: Converters) -> list[Any]:
+    for place, convert in converters:
+        row[place] = convert(row[place])
+    return row
