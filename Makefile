@@ -19,9 +19,9 @@ lint: .venv/has-lint
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports --no-cache
 
-# Brings the translation files up to date, after a change to a text in the source.
+# Brings the translation files up to date, after a change to a text. ADD=it adds a language.
 texts: .venv/has-test
-	$(BIN)/python -m bot.language.catalogues
+	$(BIN)/python -m bot.language.catalogues $(ADD)
 
 # Rewrites requirements.txt, after a change to the dependencies in pyproject.toml.
 pin: $(BIN)/pip

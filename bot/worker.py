@@ -71,5 +71,6 @@ async def _run_until_signalled(settings: Settings, database: Database) -> None:
         if settings.metrics_port:
             from bot.monitoring import monitored  # Only this needs aiohttp's server.
 
-            await stack.enter_async_context(monitored(settings, database, bot.is_connected))
+            is_connected = bot.gateway_shards.are_all_connected
+            await stack.enter_async_context(monitored(settings, database, is_connected))
         await serve(bot, settings.token, stop)

@@ -1,6 +1,5 @@
 """Keeps a game's messages true: one live board, showing the latest position."""
 
-import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,22 +20,10 @@ from bot.sessions.request import Outcome
 from bot.storage.database import Database, Unavailable
 from bot.storage.games import Game
 
-log = logging.getLogger(__name__)
-
 T = TypeVar("T")
 
 _ANSWER_SECONDS = 3
 _ACKNOWLEDGED = 40060  # Discord's code for a second response.
-
-
-def log_change(game: Game) -> None:
-    """Log a game's beginning and its end, and at DEBUG all between."""
-    if game.ending:
-        log.info("game %d ended: %s after %d moves", game.id, game.ending, len(game.moves))
-    elif not game.version:
-        log.info("game %d began: %s in channel %d", game.id, game.variant, game.channel_id)
-    else:
-        log.debug("game %d is at move %d", game.id, len(game.moves))
 
 
 @dataclass
@@ -73,18 +60,19 @@ class Boards:
             private = False
 
         self._courier.tokens[message_id] = interaction.token
-        if private and not game.message_id and interaction.user.id == game.host_id:
-            self._private[game.id] = message_id
+        if interaction.message and outcome.anew:  # The token also reaches what was pressed.
+            self._courier.tokens.setdefault(interaction.message.id, interaction.token)
+
+        if private and not game.message_id:
+            if interaction.user.id == game.host_id:
+                self._private[game.id] = message_id
             return False
-        if not private:
-            if interaction.message and outcome.anew:  # The token also reaches what was pressed.
-                self._courier.tokens.setdefault(interaction.message.id, interaction.token)
-            if message_id > game.message_id:
-                await self._make_live(latest, game._replace(message_id=message_id))
-            else:
-                await self._catch_up(latest, message_id, shown=game)
-        answered_elsewhere = private or message_id < game.message_id
-        if answered_elsewhere and game.interaction_id == interaction.id:
+        if not private and message_id > game.message_id:
+            await self._make_live(latest, game._replace(message_id=message_id))
+        elif not private:
+            await self._catch_up(latest, message_id, shown=game)
+        missed_the_live_board = private or message_id < game.message_id
+        if missed_the_live_board and game.interaction_id == interaction.id:
             await self.redraw(game)
         return not private
 

@@ -18,6 +18,7 @@ from bot.chat.presses import press
 from bot.chat.registration import Translator, install_types, register_commands
 from bot.chat.replies import apologise, note_arrival, report
 from bot.chat.responder import Responder
+from bot.chat.shards import Shards
 from bot.chat.sweeper import Sweeper
 from bot.chat.thinker import Thinker
 from bot.chat.wire import read_only_ids_of_pressed_messages
@@ -74,8 +75,11 @@ class Bot(commands.AutoShardedBot):
         self._clock = clock
         boards = Boards(self, database, clock)
         self._thinker = Thinker(database, boards, clock, self.spawn)
-        self.sweeper = Sweeper(self, database, boards, self._thinker, clock, self.spawn)
-        self._responder = Responder(database, boards, self.sweeper, self._thinker, clock)
+        self.gateway_shards = Shards(self, clock)
+        self.sweeper = Sweeper(
+            self.gateway_shards, database, boards, self._thinker, clock, self.spawn
+        )
+        self._responder = Responder(database, boards, self.gateway_shards, self._thinker, clock)
         self._flood_gate = FloodGate()
         self._under_way: set[asyncio.Task[Any]] = set()
         self._registration: asyncio.Task[None] | None = None
@@ -94,6 +98,7 @@ class Bot(commands.AutoShardedBot):
         if self.tree.allowed_installs.guild or self.settings.dev_guild_id:
             await self.add_cog(Admin(self._responder, is_global=not self.settings.dev_guild_id))
         await self.tree.set_translator(Translator())
+        await self.add_cog(self.gateway_shards)
         await self.add_cog(self.sweeper)
         self._registration = asyncio.create_task(
             register_commands(self.tree, self._database, self.settings.dev_guild_id)
@@ -129,12 +134,6 @@ class Bot(commands.AutoShardedBot):
                 log.warning("today's logins are nearly gone; waiting for Discord to grant more")
                 await asyncio.sleep(limit["reset_after"] / 1000)
         await super().before_identify_hook(shard_id, initial=initial)
-
-    def is_connected(self) -> bool:
-        """Say whether every shard of this worker is receiving interactions."""
-        return self.sweeper.connected_shards() >= set(
-            self.shard_ids or range(self.shard_count or 1)
-        )
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         """Run something in the background, which `finish` waits for."""

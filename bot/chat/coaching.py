@@ -7,7 +7,7 @@ from bot.chat.responder import Responder, may_refuse
 from bot.computer import player
 from bot.computer.solver import is_solved
 from bot.screens.coach import draw_hint, draw_review
-from bot.sessions import playing
+from bot.sessions import finding, playing
 
 
 @may_refuse
@@ -27,7 +27,7 @@ async def give_hint(
 @may_refuse
 async def open_review(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
     """Show a finished game's first move, once the game has been studied."""
-    game = await responder.run(interaction, playing.find_game, game_id)
+    game = await responder.run(interaction, finding.find_game, game_id)
     if game.mistakes is None and not is_solved(game.rules):
         await defer(interaction)
     await tell(interaction, draw_review(await responder.thinker.study(game), 0))
@@ -38,5 +38,5 @@ async def step_review(
     responder: Responder, interaction: discord.Interaction, game_id: int, turn: int
 ) -> None:
     """Turn a review to another move."""
-    game = await responder.run(interaction, playing.find_game, game_id)
+    game = await responder.run(interaction, finding.find_game, game_id)
     await edit(interaction, draw_review(game, turn))

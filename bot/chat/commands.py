@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import coaching
+from bot.chat import coaching, privacy, standings
 from bot.chat.replies import report, tell
 from bot.chat.responder import Responder
 from bot.computer.levels import Level
@@ -17,8 +17,7 @@ from bot.language import phrase
 from bot.screens import notices
 from bot.screens.commentary import LEVEL_NAMES
 from bot.screens.help import draw_help
-from bot.screens.standings import draw_leaderboard, draw_stats
-from bot.sessions import playing, standings, starting
+from bot.sessions import finding, playing, starting
 from bot.sessions.request import Refusal, Setup
 from bot.storage.games import ANYONE, First
 
@@ -92,7 +91,7 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description=phrase("P
     @app_commands.command(description=phrase("Turn challenges to you off or on."))
     @app_commands.describe(allow=phrase("Whether people may challenge you"))
     async def challenges(self, interaction: discord.Interaction, allow: bool) -> None:
-        await self._responder.allow_challenges(interaction, allow=allow)
+        await privacy.allow_challenges(self._responder, interaction, allow=allow)
 
     @app_commands.command(description=phrase("Play a square by name."))
     @app_commands.describe(square=phrase("A column and a row, such as B2"))
@@ -107,7 +106,7 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description=phrase("P
     ) -> list[app_commands.Choice[str]]:
         """Offer the legal squares that fit what has been typed."""
         try:
-            game = await self._responder.run(interaction, playing.playable_game)
+            game = await self._responder.run(interaction, finding.playable_game)
         except Exception as error:  # discord.py passes autocomplete's errors to no handler.
             await report(interaction, error)
             return []
@@ -133,9 +132,7 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description=phrase("P
     async def stats(
         self, interaction: discord.Interaction, player: discord.User | None = None
     ) -> None:
-        user = player or interaction.user
-        stats = await self._responder.run(interaction, standings.stats, user.id)
-        await self._responder.share(interaction, lambda: draw_stats(stats))
+        await standings.show_stats(self._responder, interaction, (player or interaction.user).id)
 
     @app_commands.command(description=phrase("Show the best players here."))
     @app_commands.describe(variant=phrase("Which ratings to show"))
@@ -143,8 +140,7 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description=phrase("P
     async def leaderboard(
         self, interaction: discord.Interaction, variant: str | None = None
     ) -> None:
-        board = await self._responder.run(interaction, standings.leaderboard, variant)
-        await self._responder.share(interaction, lambda: draw_leaderboard(board))
+        await standings.show_leaderboard(self._responder, interaction, variant)
 
     @app_commands.command(description=phrase("Erase what is stored about you."))
     async def forget(self, interaction: discord.Interaction) -> None:

@@ -5,16 +5,15 @@ from typing import cast
 
 import discord
 
-from bot.chat import admin, coaching
+from bot.chat import admin, coaching, privacy, standings
 from bot.chat.commands import DESCRIPTIONS
-from bot.chat.replies import apologise, edit, tell, turn_page
+from bot.chat.replies import apologise, edit, tell
 from bot.chat.responder import Responder
 from bot.computer.levels import Level
 from bot.language import say
 from bot.screens import notices
 from bot.screens.help import draw_help, draw_rules
-from bot.screens.standings import draw_leaderboard, draw_stats
-from bot.sessions import challenges, playing, standings, starting
+from bot.sessions import challenges, playing, starting
 from bot.sessions.request import Outcome, Request, Setup
 from bot.storage import Connection
 from bot.storage.games import COMPUTER, First
@@ -47,7 +46,7 @@ async def press(responder: Responder, interaction: discord.Interaction, message_
             setup = _setup(variant, level, first, int(opponent))
             await act(interaction, starting.start, setup, resigning=int(game))
         case ["ttt", "challenges", "on" | "off" as state]:
-            await responder.allow_challenges(interaction, allow=state == "on")
+            await privacy.allow_challenges(responder, interaction, allow=state == "on")
         case ["ttt", "hint", game]:
             await coaching.give_hint(responder, interaction, int(game))
         case ["ttt", "review", game]:
@@ -55,13 +54,11 @@ async def press(responder: Responder, interaction: discord.Interaction, message_
         case ["ttt", "step", game, turn, _]:
             await coaching.step_review(responder, interaction, int(game), int(turn))
         case ["ttt", "stats", user, variant]:
-            stats = await responder.run(interaction, standings.stats, int(user), variant)
-            await turn_page(interaction, draw_stats(stats))
+            await standings.show_stats(responder, interaction, int(user), variant)
         case ["ttt", "leaderboard", variant, page]:
-            board = await responder.run(interaction, standings.leaderboard, variant, int(page))
-            await turn_page(interaction, draw_leaderboard(board))
+            await standings.show_leaderboard(responder, interaction, variant, int(page))
         case ["ttt", "forget", "yes"]:
-            await responder.forget(interaction)
+            await privacy.forget(responder, interaction)
         case ["ttt", "forget", "no"]:
             await edit(interaction, notices.notice(notices.KEPT))
         case ["ttt", "admin", *what]:

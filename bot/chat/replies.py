@@ -78,14 +78,6 @@ async def tell(interaction: discord.Interaction, screen: Screen) -> None:
         await post(interaction, screen, private=True)
 
 
-async def turn_page(interaction: discord.Interaction, screen: Screen) -> None:
-    """Show a private page, in place of the pressed one if that is a private page too."""
-    if interaction.message and interaction.message.flags.ephemeral:
-        await edit(interaction, screen)
-    else:
-        await tell(interaction, screen)
-
-
 async def apologise(interaction: discord.Interaction, text: str) -> None:
     """Tell the user why nothing happened, unless they have had an answer. This never raises."""
     try:

@@ -7,17 +7,16 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
 
-from bot.chat.boards import Boards, log_change
+from bot.chat.boards import Boards
 from bot.chat.deletions import Deletions
-from bot.chat.replies import edit, post, take_back, tell
-from bot.chat.sweeper import Sweeper
+from bot.chat.journal import log_change
+from bot.chat.replies import take_back, tell
+from bot.chat.shards import Shards
 from bot.chat.thinker import Thinker
-from bot.language import language_for, speaking
+from bot.language import language_for
 from bot.screens import notices
-from bot.screens.screen import Screen
-from bot.sessions.admin import drop_deleted, shared_language
-from bot.sessions.challenges import allow_challenges, call_off
-from bot.sessions.forgetting import forget
+from bot.sessions.admin import drop_deleted
+from bot.sessions.challenges import call_off
 from bot.sessions.request import Outcome, Refused, Request
 from bot.storage import Connection
 from bot.storage.database import Database
@@ -60,14 +59,14 @@ class Responder:
         self,
         database: Database,
         boards: Boards,
-        sweeper: Sweeper,
+        shards: Shards,
         thinker: Thinker,
         clock: Callable[[], float],
     ) -> None:
         self.thinker = thinker
-        self._sweeper = sweeper
+        self._shards = shards
         self._database = database
-        self._boards = boards
+        self.boards = boards
         self._clock = clock
         self._deletions = Deletions(clock)
         self._under_way: dict[tuple[int | None, int], list[discord.Interaction]] = {}
@@ -88,11 +87,11 @@ class Responder:
             if game.interaction_id == interaction.id:
                 log_change(game)
             try:
-                public = await self._boards.answer(interaction, outcome)
+                public = await self.boards.answer(interaction, outcome)
             finally:
                 self.thinker.consider(game)
                 for other in outcome.others:
-                    await self._boards.redraw(other)
+                    await self.boards.redraw(other)
         if outcome.aside:
             await tell(interaction, notices.explain(outcome.aside))
         if not public and game.is_duel and game.id == interaction.id:
@@ -129,27 +128,6 @@ class Responder:
         deleted = await self._deletions.find(interaction.client, server)
         return await self.run(interaction, drop_deleted, deleted) if deleted else server
 
-    async def share(self, interaction: discord.Interaction, draw: Callable[[], Screen]) -> None:
-        """Answer with a message for everyone here, in their language."""
-        with speaking(await self.run(interaction, shared_language)):
-            await post(interaction, draw())
-
-    async def allow_challenges(self, interaction: discord.Interaction, *, allow: bool) -> None:
-        """Turn challenges to the user on or off, and confirm it."""
-        await self.run(interaction, allow_challenges, allow=allow)
-        await tell(interaction, notices.challenges(allowed=allow))
-
-    async def forget(self, interaction: discord.Interaction) -> None:
-        """Erase the user, confirm it, and show the games that this ended."""
-        ended, _ = await self.run(
-            interaction, lambda db, request: forget(db, request.user_id, request.now)
-        )
-        try:
-            await edit(interaction, notices.notice(notices.ERASED))
-        finally:
-            for game in ended:
-                await self._boards.redraw(game)
-
     @contextmanager
     def _awaiting_answer(self, interaction: discord.Interaction) -> Iterator[None]:
         actor = (interaction.channel_id, interaction.user.id)
@@ -171,7 +149,7 @@ class Responder:
             guild_id=interaction.guild_id,
             can_post=_can_post(interaction),
             now=int(self._clock()),
-            shard=self._sweeper.shard_for(interaction.guild_id),
+            shard=self._shards.serving(interaction.guild_id),
             is_alone=interaction.context.dm_channel,
             unseen=tuple(each.id for each in theirs if not each.response.is_done()),
             parent_id=getattr(interaction.channel, "parent_id", None),

@@ -6,7 +6,8 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
 
-from bot.chat.boards import Boards, log_change
+from bot.chat.boards import Boards
+from bot.chat.journal import log_change
 from bot.computer import coach, player
 from bot.computer.solver import is_solvable, is_solved
 from bot.engine import Engine

@@ -49,10 +49,8 @@ def _cells(game: Game, small: int) -> list[Button]:
         square = ultimate.join(small, cell)
         is_open = board[square] is None and cell in ultimate.open_boards((*game.moves, square))
         arrow = _SENDS_TO[cell] if is_open else _SENDS_ANYWHERE
-        face, is_off = (
-            _faces(game, arrow)[board[square]],
-            board[square] is not None or not _is_on(game),
-        )
+        face = _faces(game, arrow)[board[square]]
+        is_off = board[square] is not None or not _is_on(game)
         buttons.append(Button(f"{_id_stem('move', game)}{square}", emoji=face, disabled=is_off))
     return buttons
 

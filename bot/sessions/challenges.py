@@ -3,7 +3,7 @@
 from typing import get_args
 
 from bot.sessions.admission import enter, make_room, require_welcome
-from bot.sessions.playing import find_game
+from bot.sessions.finding import find_game
 from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
 from bot.sessions.results import store
 from bot.sessions.starting import start

@@ -1,8 +1,8 @@
-"""Acting on a game under way. A button names its game; a command means the user's."""
+"""Acting on a game under way."""
 
 from bot.game.rules import Square
 from bot.game.squares import parse_square
-from bot.sessions.clocks import settle
+from bot.sessions.finding import find_game, require_player
 from bot.sessions.request import Outcome, Refused, Request
 from bot.sessions.results import store
 from bot.sessions.thinking import answer_if_known
@@ -84,49 +84,12 @@ def show_board(db: Connection, request: Request, game_id: int | None = None) -> 
     return Outcome(game, anew=not game.ending)
 
 
-def playable_game(db: Connection, request: Request) -> Game | None:
-    """Return the channel's game if it is this user's turn in it."""
-    here = games.in_channel(db, request.channel_id, request.id)
-    live = (game for game in here if game.slot is not None)
-    return next((game for game in live if game.player_to_move == request.user_id), None)
-
-
 def record_board(db: Connection, game_id: int, message_id: int) -> tuple[Game, int]:
     """Make the newer of two boards the live one. Return the game, and the board to retire."""
     game = games.get(db, game_id)
     if message_id <= game.message_id:
         return game, 0
     return store(db, game._replace(message_id=message_id)), game.message_id
-
-
-def find_game(db: Connection, request: Request, game_id: int | None = None) -> Game:
-    """Return the game with this id, or else the channel's, with its clock settled. Or refuse."""
-    if game_id is not None:
-        game = games.find(db, game_id)
-        if game is None or game.channel_id != request.channel_id:
-            raise Refused("game gone")
-        return settle(db, request, game)
-    here = games.in_channel(db, request.channel_id, request.id)
-    here = [game for game in here if not game.is_challenge]
-    if not here:
-        raise Refused("no game", games.last_ended(db, request.channel_id))
-    # If another worker has ended a game with this same interaction, that is the one meant.
-    # Otherwise it is the user's own or, for a spectator, the one with the latest move.
-    meant = max(
-        here,
-        key=lambda g: (
-            g.interaction_id == request.id,
-            request.user_id in g.players,
-            g.interaction_id,
-        ),
-    )
-    return settle(db, request, meant)
-
-
-def require_player(game: Game, request: Request) -> None:
-    """Refuse a spectator."""
-    if request.user_id not in game.players:
-        raise Refused("not your game", game)
 
 
 def _require_turn(game: Game, request: Request) -> None:

@@ -4,7 +4,7 @@ from zlib import crc32
 
 from bot.game.rules import other
 from bot.sessions.admission import enter, make_room, require_rested, require_welcome
-from bot.sessions.playing import find_game, require_player
+from bot.sessions.finding import find_game, require_player
 from bot.sessions.request import Outcome, Refused, Request, Setup
 from bot.sessions.results import store
 from bot.sessions.thinking import answer_if_known

@@ -41,7 +41,7 @@ class Client:
         await until(lambda: len(self.fake.sockets) > before or self._serving.done())
         if self._serving.done():
             await self._serving
-        await until(lambda: self.bot.sweeper._connected_at and self.bot._registration.done())
+        await until(lambda: self.bot.gateway_shards.connected() and self.bot._registration.done())
         self.bot.sweeper.sweep.cancel()  # Tests say when to sweep.
         return self
 

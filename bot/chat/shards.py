@@ -1,0 +1,43 @@
+"""Knows which of this worker's shards are receiving interactions, and since when."""
+
+import logging
+from collections.abc import Callable
+
+import discord
+from discord.ext import commands
+
+from bot.storage.deadlines import Shard, shard_of
+
+log = logging.getLogger(__name__)
+
+
+class Shards(commands.Cog):
+    """The clocks depend on this: while a shard was away, nobody on it could move."""
+
+    def __init__(self, client: discord.AutoShardedClient, clock: Callable[[], float]) -> None:
+        self._client = client
+        self._clock = clock
+        self._connected_at: dict[int, int] = {}
+
+    @commands.Cog.listener("on_shard_connect")
+    async def note_connection(self, shard_id: int) -> None:
+        """Remember that presses before now may have been lost. After a mere resume none are."""
+        self._connected_at[shard_id] = int(self._clock())
+        log.info("shard %d is connected as %s", shard_id, self._client.user)
+
+    def connected(self) -> list[Shard]:
+        """Return the shards that are receiving interactions."""
+        is_open = {shard.id for shard in self._client.shards.values() if not shard.is_closed()}
+        return list(map(self._shard, is_open & self._connected_at.keys()))
+
+    def are_all_connected(self) -> bool:
+        """Say whether none is missing."""
+        expected = self._client.shard_ids or range(self._client.shard_count or 1)
+        return len(self.connected()) == len(expected)
+
+    def serving(self, guild_id: int | None) -> Shard:
+        """Return the shard that serves a server, or DMs."""
+        return self._shard(shard_of(guild_id, self._client.shard_count or 1))
+
+    def _shard(self, shard_id: int) -> Shard:
+        return Shard(shard_id, self._client.shard_count or 1, self._connected_at.get(shard_id, 0))

@@ -1,0 +1,42 @@
+"""Finds the game that somebody means. A button names its game; a command does not."""
+
+from bot.sessions.clocks import settle
+from bot.sessions.request import Refused, Request
+from bot.storage import Connection, games
+from bot.storage.games import Game
+
+
+def find_game(db: Connection, request: Request, game_id: int | None = None) -> Game:
+    """Return the game with this id, or else the one meant here, with its clock settled."""
+    game = _meant_here(db, request) if game_id is None else games.find(db, game_id)
+    if game is None or game.channel_id != request.channel_id:
+        raise Refused("game gone")
+    return settle(db, request, game)
+
+
+def playable_game(db: Connection, request: Request) -> Game | None:
+    """Return the channel's game if it is this user's turn in it."""
+    here = games.in_channel(db, request.channel_id, request.id)
+    live = (game for game in here if game.slot is not None)
+    return next((game for game in live if game.player_to_move == request.user_id), None)
+
+
+def require_player(game: Game, request: Request) -> None:
+    """Refuse a spectator."""
+    if request.user_id not in game.players:
+        raise Refused("not your game", game)
+
+
+def _meant_here(db: Connection, request: Request) -> Game:
+    def likelihood(game: Game) -> tuple[bool, bool, int]:
+        # Another worker may have ended it with this same interaction. A spectator gets the latest.
+        return (
+            game.interaction_id == request.id,
+            request.user_id in game.players,
+            game.interaction_id,
+        )
+
+    here = games.in_channel(db, request.channel_id, request.id)
+    if begun := [game for game in here if not game.is_challenge]:
+        return max(begun, key=likelihood)
+    raise Refused("no game", games.last_ended(db, request.channel_id))
