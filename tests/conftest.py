@@ -60,6 +60,12 @@ def engine(database_url):
 
 
 @pytest.fixture
+def db(engine):
+    with engine.begin() as db:
+        yield db
+
+
+@pytest.fixture
 def database(engine):
     database = Database(engine)
     yield database

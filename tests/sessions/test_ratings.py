@@ -19,12 +19,6 @@ ANN, BOB, CAT = 101, 102, 103
 DAY = 24 * 60 * 60
 
 
-@pytest.fixture
-def db(engine):
-    with engine.begin() as db:
-        yield db
-
-
 def rating(db, user_id):
     return ratings.find(db, user_id, SERVER, "classic")
 
@@ -79,6 +73,14 @@ def test_a_pair_gets_three_rated_games_in_any_24_hours_whatever_the_variant(db):
     assert [is_rated(400), is_rated(DAY + 99, BOB, ANN)] == [False] * 2
     assert [is_rated(DAY + 100), is_rated(DAY + 101)] == [True, False]
     assert is_rated(DAY + 102, guest=CAT)
+    assert duel(db, ANN, BOB, now=DAY + 103, guild_id=9).points
+
+
+def test_a_shorter_streak_leaves_the_best_one_standing(db):
+    for winner, loser in [(ANN, BOB)] * 2 + [(BOB, ANN), (ANN, BOB)]:
+        duel(db, winner, loser)
+    record = standings.stats(db, request(ANN), ANN).records["people"]
+    assert (record.streak, record.best_streak) == (1, 2)
 
 
 @pytest.mark.parametrize("forgets", [False, True])
