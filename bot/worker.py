@@ -10,9 +10,7 @@ from threading import Timer
 
 from bot.chat.client import Bot
 from bot.chat.connection import serve
-from bot.computer.solver import solve
 from bot.config import NO_TOKEN, WIPED_DISK, Settings, SetupError
-from bot.game import classic
 from bot.logs import start_logging
 from bot.signals import stop_signal
 from bot.storage.connect import connect
@@ -37,7 +35,6 @@ def run_worker(settings: Settings) -> None:
         log.critical(WIPED_DISK)
     # The database comes first: a bad one must not cost one of Discord's limited daily logins.
     database = Database(connect(settings.database_url, require_tls=settings.on_heroku))
-    _warm_up()
     try:
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
             runner.run(_run_until_signalled(settings, database))
@@ -56,16 +53,11 @@ def _close(database: Database) -> None:
         give_up.cancel()
 
 
-def _warm_up() -> None:
-    """Do now what would otherwise hold up the first rush of players."""
-    solve(classic)
+async def _run_until_signalled(settings: Settings, database: Database) -> None:
+    bot = Bot(settings, database)
     # Nothing loaded so far is ever garbage, and a rush of interactions makes little.
     gc.freeze()
     gc.set_threshold(20_000)
-
-
-async def _run_until_signalled(settings: Settings, database: Database) -> None:
-    bot = Bot(settings, database)
     async with AsyncExitStack() as stack:
         stop = stack.enter_context(stop_signal())
         if settings.metrics_port:

@@ -22,7 +22,9 @@ from bot.chat.shards import Shards
 from bot.chat.sweeper import Sweeper
 from bot.chat.thinker import Thinker
 from bot.chat.wire import read_only_ids_of_pressed_messages
+from bot.computer.solver import solve
 from bot.config import Settings
+from bot.game import DEFAULT_VARIANT, VARIANTS
 from bot.language import language_for, say, speak
 from bot.metrics import ERRORS
 from bot.screens import notices
@@ -70,6 +72,7 @@ class Bot(commands.AutoShardedBot):
         if settings.shard_count:
             self.shard_count, self.shard_ids = settings.shard_count, [*settings.shard_ids] or None
         read_only_ids_of_pressed_messages(self)
+        solve(VARIANTS[DEFAULT_VARIANT])  # So that even the first game gets its answers at once.
         self.settings = settings
         self._database = database
         self._clock = clock
