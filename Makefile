@@ -11,7 +11,7 @@ run: .venv/has-demo
 	@$(BIN)/ttt
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/has-lint
 	$(BIN)/ruff check

@@ -12,7 +12,9 @@ import simcord
 
 from bot.chat.admin import ADMIN_PERMISSIONS
 from bot.chat.client import Bot
+from bot.computer.player import prepare
 from bot.config import Settings
+from bot.game import VARIANTS
 from bot.logs import start_logging
 from bot.signals import stop_signal
 from bot.storage.connect import connect
@@ -28,6 +30,8 @@ def run_demo(*, open_browser: bool) -> None:
     """Serve the demo on this machine until Ctrl-C. Its games are thrown away at the end."""
     settings = Settings(log_level="WARNING")
     start_logging(settings)
+    # The page shows nothing until the bot has finished thinking, so get ahead with that.
+    Thread(target=lambda: list(map(prepare, VARIANTS.values())), daemon=True).start()
     with tempfile.TemporaryDirectory() as folder:
         database = Database(connect(f"sqlite:///{Path(folder, 'demo.db')}"))
         try:
@@ -42,7 +46,7 @@ async def _serve_until_signalled(bot: Bot, *, open_browser: bool) -> None:
 
 
 async def _serve(bot: Bot, stop: asyncio.Event, *, open_browser: bool) -> None:
-    async with simcord.run(bot, shard_count=1, check_errors=False) as world:
+    async with simcord.run(bot, shard_count=1, settle_timeout=60, check_errors=False) as world:
         _set_clock(world)
         world.backend.bot_user.name = "Tic-tac-toe"
         server = world.create_guild("Demo")
@@ -68,7 +72,7 @@ async def _tick(world: simcord.Env, preview: simcord.Preview) -> None:
     """Let the bot's timers run, and show the page anything that they sent."""
     _set_clock(world)
     requests = len(world.http_requests)
-    with suppress(simcord.SetupError):  # The page is in the middle of something.
+    with suppress(simcord.SetupError, TimeoutError):  # The page or the bot is still busy.
         # The public `settle` would make any press fail that came while it ran.
         await world._settle_internal()
         if len(world.http_requests) > requests:

@@ -19,7 +19,7 @@ def play_two_players(rules: Rules) -> None:
     """Play one game between two people. X starts."""
     print(f"Tic-tac-toe for two players. Enter {LEAVE} to leave.")
     explain(rules)
-    squares = "1..9" if rules.SIZE == 3 else every_square(rules)
+    squares = every_square(rules) if is_nested(rules) else "1..9"
     moves: Moves = ()
     print(draw_numbered_board(rules, moves))
     while rules.legal_moves(moves):
@@ -87,15 +87,15 @@ def ask_square(rules: Rules, moves: Moves, prompt: str) -> Square | None:
     if fading := [square_name(square, rules.SIZE) for square in rules.fading(moves)]:
         print(f"Next to vanish: {', then '.join(fading)}.")
     legal = rules.legal_moves(moves)
+    example = square_name(legal[0], rules.SIZE)
     while plain(entry := ask(prompt)) != LEAVE:
         square = parse_square(entry, rules.SIZE)
         if square is None:
-            example = square_name(legal[0], rules.SIZE)
             print(f"That is not a square. Try a name such as {example}, or {LEAVE} to leave.")
         elif rules.board(moves)[square] is not None:
             print("That square is taken. Pick a free one.")
         elif square not in legal:
-            print("That square is not in play. Pick one marked with *.")
+            print(f"That square is not in play now. Pick another, such as {example}.")
         else:
             return square
     return None

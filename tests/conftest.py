@@ -1,4 +1,5 @@
 import logging
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -52,8 +53,17 @@ def database_url(tmp_path, postgres):
     return postgres.emptied() if postgres else f"sqlite:///{tmp_path}/ttt.db"
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("migrated") / "ttt.db"
+    connect(f"sqlite:///{path}").dispose()
+    return path
+
+
 @pytest.fixture
-def engine(database_url):
+def engine(database_url, migrated_file):
+    if database_url.startswith("sqlite"):  # Migrating takes longer than most tests.
+        shutil.copy(migrated_file, database_url.removeprefix("sqlite:///"))
     engine = connect(database_url)
     yield engine
     engine.dispose()

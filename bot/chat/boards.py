@@ -15,7 +15,7 @@ from bot.chat.replies import ALREADY_ANSWERED, INVALID_BODY, UNDELIVERED, edit, 
 from bot.language import speaking
 from bot.screens.board import draw, draw_outdated, draw_reminder, draw_retired
 from bot.sessions.admin import drop_emojis
-from bot.sessions.playing import record_board
+from bot.sessions.playing import store_board
 from bot.sessions.request import Outcome
 from bot.storage.database import Database, Unavailable
 from bot.storage.games import Game
@@ -50,8 +50,9 @@ class Boards:
         """Answer with the board, in place of the pressed one or anew. Say whether others see it."""
         game = outcome.game
         latest = self._note(game)
+        respond = partial(_respond, interaction, anew=outcome.anew, chosen=outcome.chosen)
         try:
-            message_id, private = await self._send(game, partial(_respond, interaction, outcome))
+            message_id, private = await self._send(game, respond)
         except UNDELIVERED as error:
             if not (message_id := await _board_already_sent(interaction, error)):
                 if not self._was_beaten_to(interaction, error):
@@ -59,10 +60,7 @@ class Boards:
                 raise
             private = False
 
-        self._courier.tokens[message_id] = interaction.token
-        if interaction.message and outcome.anew:  # The token also reaches what was pressed.
-            self._courier.tokens.setdefault(interaction.message.id, interaction.token)
-
+        self._courier.keep_token(interaction, message_id)
         if private and not game.message_id:
             if interaction.user.id == game.host_id:
                 self._private[game.id] = message_id
@@ -98,8 +96,8 @@ class Boards:
 
     async def _make_live(self, latest: _Latest, shown: Game) -> None:
         """Store where the board now is, and retire the one before it."""
-        record = partial(record_board, game_id=shown.id, message_id=shown.message_id)
-        game, retired = await self._database.run(record)
+        action = partial(store_board, game_id=shown.id, message_id=shown.message_id)
+        game, retired = await self._database.run(action)
         self._note(game)
         await self._catch_up(latest, shown.message_id, shown)
         if retired:
@@ -131,12 +129,12 @@ class Boards:
 
 
 async def _respond(
-    interaction: discord.Interaction, outcome: Outcome, game: Game
+    interaction: discord.Interaction, game: Game, *, anew: bool, chosen: int | None
 ) -> tuple[int, bool]:
     """Send the one response. Return its message's id, and whether that is private."""
-    if (pressed := interaction.message) and not outcome.anew:
-        is_outdated = pressed.id < game.message_id and outcome.chosen is None
-        await edit(interaction, draw_outdated(game) if is_outdated else draw(game, outcome.chosen))
+    if (pressed := interaction.message) and not anew:
+        is_outdated = pressed.id < game.message_id and chosen is None
+        await edit(interaction, draw_outdated(game) if is_outdated else draw(game, chosen))
         return pressed.id, pressed.flags.ephemeral
     return await post(interaction, draw(game))
 

@@ -85,7 +85,7 @@ async def register_commands(
                 return
         await tree.sync(guild=guild)
         log.info("registered the commands %s", f"in server {guild.id}" if guild else "everywhere")
-        await database.run(partial(registrations.record, scope_id=scope_id, digest=digest))
+        await database.run(partial(registrations.save, scope_id=scope_id, digest=digest))
     except (Unavailable, *UNDELIVERED) as error:
         advice = "Is the bot in DEV_GUILD_ID's server? " if guild else ""
         log.warning("could not register the commands: %r. %sRestart to try again.", error, advice)

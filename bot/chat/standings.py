@@ -24,8 +24,8 @@ async def show_leaderboard(
     responder: Responder, interaction: discord.Interaction, variant: str | None, page: int = 0
 ) -> None:
     """Show a page of a leaderboard."""
-    board = await responder.run(interaction, standings.leaderboard, variant, page)
-    await _show(responder, interaction, lambda: draw_leaderboard(board))
+    leaderboard = await responder.run(interaction, standings.leaderboard, variant, page)
+    await _show(responder, interaction, lambda: draw_leaderboard(leaderboard))
 
 
 async def _show(

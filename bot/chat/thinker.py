@@ -11,7 +11,7 @@ from bot.chat.journal import log_change
 from bot.computer import coach, player
 from bot.computer.solver import is_solvable, is_solved
 from bot.engine import Engine
-from bot.sessions.thinking import exact_mistakes, record_answer, record_mistakes, seed_for
+from bot.sessions.thinking import exact_mistakes, seed_for, store_answer, store_mistakes
 from bot.storage import games
 from bot.storage.database import Database, Unavailable
 from bot.storage.games import COMPUTER, Erased, Game
@@ -59,7 +59,7 @@ class Thinker:
         if not is_solved(game.rules):
             await self.engine.ask(player.prepare, game.variant)
         return await self._database.run(
-            lambda db: record_mistakes(db, game.id, exact_mistakes(game))
+            lambda db: store_mistakes(db, game.id, exact_mistakes(game))
         )
 
     async def _study_by_search(self, game_id: int) -> Game:
@@ -74,7 +74,7 @@ class Thinker:
             await judge(moves, _STUDY_SIMULATIONS) for moves in coach.positions(game.moves)
         ]
         mistakes = coach.find_mistakes(game.moves, prospects)
-        return await self._database.run(lambda db: record_mistakes(db, game.id, mistakes))
+        return await self._database.run(lambda db: store_mistakes(db, game.id, mistakes))
 
     async def _think(self, game: Game, thought: tuple[int, int]) -> None:
         """A failure only waits for the sweeper, or for the next touch."""
@@ -96,7 +96,7 @@ class Thinker:
         question = (game.variant, game.moves, game.level, seed_for(game))
         square, now = await self.engine.ask(player.choose_move, *question), int(self._clock())
         saved = await self._database.run(
-            lambda db: record_answer(db, game.id, game.moves, square, now)
+            lambda db: store_answer(db, game.id, game.moves, square, now)
         )
         log_change(saved)
         return saved

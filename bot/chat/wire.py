@@ -17,6 +17,7 @@ Json = dict[str, Any]
 
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
+_NOBODY = discord.AllowedMentions.none()
 _MOST_PICKS = 25
 _PLACES_TO_PLAY = [ChannelType[kind].value for kind in ("text", "voice", "news", "forum")]
 
@@ -26,7 +27,7 @@ async def respond(
 ) -> Any:
     """Send an interaction's one response, with discord.py's own retries and errors."""
     data = {"content": screen.text, "components": _components(screen), **extra}
-    data["allowed_mentions"] = {"parse": [], "users": [str(screen.ping)] if screen.ping else []}
+    data["allowed_mentions"] = _mentions(screen).to_dict()
     is_new = kind is InteractionResponseType.channel_message
     answer = await async_context.get().request(
         Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token),
@@ -54,12 +55,7 @@ def read_only_ids_of_pressed_messages(client: discord.Client) -> None:
 
 def arguments(screen: Screen) -> Json:
     """Return the keyword arguments with which discord.py's own methods send or edit a screen."""
-    pinged = [discord.Object(screen.ping)] if screen.ping else False
-    return {
-        "content": screen.text,
-        "view": _View(screen),
-        "allowed_mentions": discord.AllowedMentions(everyone=False, users=pinged, roles=False),
-    }
+    return {"content": screen.text, "view": _View(screen), "allowed_mentions": _mentions(screen)}
 
 
 class _View(discord.ui.View):
@@ -72,6 +68,12 @@ class _View(discord.ui.View):
 
     def to_components(self) -> list[Json]:
         return _components(self._screen)
+
+
+def _mentions(screen: Screen) -> discord.AllowedMentions:
+    if not screen.ping:
+        return _NOBODY
+    return _NOBODY.merge(discord.AllowedMentions(users=[discord.Object(screen.ping)]))
 
 
 def _components(screen: Screen) -> list[Json]:

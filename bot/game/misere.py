@@ -10,7 +10,7 @@ EXPLANATION = phrase(
     "Take turns marking squares, but whoever makes three in a row loses. With perfect play it is "
     "a draw, though only if the first move is B2. The computer at master level punishes any other."
 )
-WON = phrase("{loser} was left with three in a row.")
+WON = phrase("{loser} made three in a row.")
 DRAWN = classic.DRAWN
 
 SIZE = classic.SIZE

@@ -3,15 +3,17 @@
 `python -m bot.language.catalogues CODE` also adds a file for a new language.
 """
 
+import re
 import sys
 from datetime import UTC, datetime
 from gettext import c2py
 from pathlib import Path
 
+from babel import localedata
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
-from bot.language import FOLDER, Catalogue, languages
+from bot.language import ENGLISH, FOLDER, Catalogue, languages
 
 _KEYWORDS = {"phrase": None, "say": None, "say_counted": (1, 2)}
 
@@ -62,6 +64,9 @@ def _update(codes: set[str]) -> None:
 
 
 def _blank(code: str) -> Catalog:
+    is_known = re.fullmatch(r"[a-z]{2}(-\w+)?", code) and localedata.exists(code[:2])
+    if not is_known or code == ENGLISH:
+        sys.exit(f"{code} is no new language. Use its Discord locale code, such as it or zh-TW.")
     return Catalog(
         code.replace("-", "_"),
         header_comment="",

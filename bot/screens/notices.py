@@ -65,9 +65,7 @@ _REFUSALS: dict[Reason, str] = {
     "not yours to withdraw": phrase("Only {host}, who made that challenge, can do that."),
     "opponent gone": phrase("Your opponent has left. `/ttt open` invites anyone here."),
     "opted out": phrase("{guest} has turned challenges off. `/ttt open` invites anyone here."),
-    "out of play": phrase(
-        "That small board isn't in play. Pick a square marked `*`, such as `{example}`."
-    ),
+    "out of play": phrase("That square isn't in play now. Pick another, such as `{example}`."),
     "own challenge": phrase(
         "That's your own challenge. Wait for an answer, or press **Withdraw**."
     ),

@@ -30,14 +30,15 @@ def draw_pad(game: Game, chosen: int | None) -> Rows:
 def _squares(game: Game) -> list[Button]:
     colours = dict.fromkeys(game.rules.fading(game.moves), Colour.RED)
     colours |= dict.fromkeys(game.rules.line(game.moves), Colour.BLUE)
-    move, faces, is_on = _id_stem("move", game), _faces(game, _EMPTY), _is_on(game)
+    move, faces = _id_stem("move", game), _faces(game, _EMPTY)
+    playable = game.rules.legal_moves(game.moves) if _is_on(game) else ()
     return [
         Button(
             f"{move}{square}",
             None,
             faces[side],
             colours.get(square, Colour.GREY),
-            side is not None or not is_on,
+            square not in playable,
         )
         for square, side in enumerate(game.rules.board(game.moves))
     ]

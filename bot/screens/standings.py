@@ -35,29 +35,36 @@ def draw_stats(stats: Stats) -> Screen:
     return Screen("\n".join(filter(None, lines)), rows_of(buttons))
 
 
-def draw_leaderboard(board: Leaderboard) -> Screen:
+def draw_leaderboard(leaderboard: Leaderboard) -> Screen:
     """Draw one page."""
-    lines = ["### " + say("Leaderboard: {variant}", variant=say(VARIANTS[board.variant].TITLE))]
-    for place, (user_id, points) in enumerate(board.leaders, board.page * PAGE_SIZE + 1):
+    lines = [
+        "### " + say("Leaderboard: {variant}", variant=say(VARIANTS[leaderboard.variant].TITLE))
+    ]
+    for place, (user_id, points) in enumerate(
+        leaderboard.leaders, leaderboard.page * PAGE_SIZE + 1
+    ):
         medal = _MEDALS.get(place, "")
         lines.append(f"`{place:>2}` **{points}** {mention(user_id)} {medal}".strip())
-    if not board.leaders:
+    if not leaderboard.leaders:
         lines.append(
             say(
                 "The top spot is free! Five rated games, against at least two people, put you here."
             )
         )
-    if board.rating:
-        lines.append(f"\n{mention(board.rating.user_id)} · {_standing(board.rating, board.place)}")
+    if leaderboard.rating:
+        standing = _standing(leaderboard.rating, leaderboard.place)
+        lines.append(f"\n{mention(leaderboard.rating.user_id)} · {standing}")
 
     def turn(label: str, page: int, *, exists: bool) -> Button:
-        return Button(button_id("leaderboard", board.variant, page), label, disabled=not exists)
+        return Button(
+            button_id("leaderboard", leaderboard.variant, page), label, disabled=not exists
+        )
 
     buttons = (
-        turn(say("Previous"), board.page - 1, exists=board.page > 0),
-        turn(say("Next"), board.page + 1, exists=board.has_more),
+        turn(say("Previous"), leaderboard.page - 1, exists=leaderboard.page > 0),
+        turn(say("Next"), leaderboard.page + 1, exists=leaderboard.has_more),
     )
-    return Screen("\n".join(lines), (buttons,) if board.page or board.has_more else ())
+    return Screen("\n".join(lines), (buttons,) if leaderboard.page or leaderboard.has_more else ())
 
 
 def _standing(rating: Rating | None, place: int | None) -> str:
@@ -86,7 +93,7 @@ def _card(records: dict[str, Record]) -> str:
         counts = "".join(str(n).rjust(width) for n in (record.wins, record.draws, record.losses))
         form = record.form[::-1].translate(str.maketrans("WDL", letters))
         rows.append(f"{counts}  {form:<5}  {say(_OPPONENTS[against])}")
-    legend = say("Won, drawn, lost and recent form, latest last. Levels are the computer's.")
+    legend = say("Each row: won, drawn, lost, recent form (latest last), and the opponent.")
     return "```\n" + "\n".join(rows) + f"\n```\n-# {legend}"
 
 

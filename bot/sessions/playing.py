@@ -84,7 +84,7 @@ def show_board(db: Connection, request: Request, game_id: int | None = None) -> 
     return Outcome(game, anew=not game.ending)
 
 
-def record_board(db: Connection, game_id: int, message_id: int) -> tuple[Game, int]:
+def store_board(db: Connection, game_id: int, message_id: int) -> tuple[Game, int]:
     """Make the newer of two boards the live one. Return the game, and the board to retire."""
     game = games.get(db, game_id)
     if message_id <= game.message_id:

@@ -41,7 +41,7 @@ def seed_for(game: Game) -> int:
     return crc32(f"{game.id} {len(game.moves)}".encode())
 
 
-def record_answer(db: Connection, game_id: int, moves: Moves, square: Square, now: int) -> Game:
+def store_answer(db: Connection, game_id: int, moves: Moves, square: Square, now: int) -> Game:
     """Play the move that the computer found after `moves`, unless the game has moved on."""
     game = games.get(db, game_id)
     if game.ending or game.moves != moves:
@@ -49,7 +49,7 @@ def record_answer(db: Connection, game_id: int, moves: Moves, square: Square, no
     return store(db, place(game._replace(alarm_at=None, updated_at=now), square))
 
 
-def record_mistakes(db: Connection, game_id: int, mistakes: tuple[Mistake, ...]) -> Game:
+def store_mistakes(db: Connection, game_id: int, mistakes: tuple[Mistake, ...]) -> Game:
     """Keep the first study of a game, so that its estimates never change."""
     game = games.get(db, game_id)
     return store(db, game._replace(mistakes=mistakes)) if game.mistakes is None else game

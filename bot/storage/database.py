@@ -1,4 +1,4 @@
-"""Runs actions against the database, without ever making the event loop wait for it."""
+"""Runs actions against the database, and leaves the waiting to threads."""
 
 import asyncio
 from collections import deque
@@ -141,7 +141,8 @@ def _transact(engine: Engine, jobs: list[_Job]) -> list[Any]:
 
 
 def _act(db: Connection, jobs: list[_Job]) -> list[Any]:
-    # Whoever gave up waiting was told to try again, so their action must not count.
+    # Whoever gave up waiting was told to try again, so their action must not count. A commit
+    # that is already under way cannot be stopped; their next try then shows them the true board.
     gone = [job.answer.done() for job in jobs]
     results = [None if skip else job.action(db) for job, skip in zip(jobs, gone, strict=True)]
     if gone != [job.answer.done() for job in jobs]:

@@ -65,7 +65,7 @@ class Game(NamedTuple):
     # Changed at the end, or after it.
     ending: Ending | None = None
     winner: Side | None = None
-    pinged_at: int | None = None  # When the challenge pinged its guest, unless it was called off.
+    pinged_at: int | None = None  # When the challenge pinged its guest. Calling it off clears this.
     rematch_by: int | None = None  # Who has pressed Play again and waits for the other.
     mistakes: tuple[Mistake, ...] | None = None  # None until the game has been studied.
     counted: bool = False  # Whether the records and ratings have taken it in.
@@ -251,7 +251,10 @@ def add(db: Connection, game: Game) -> Game:
 
 
 def save(db: Connection, game: Game) -> Game:
-    """Store a changed game, or raise Conflict if it was saved by another since it was read."""
+    """Store a changed game, or raise Conflict if it was saved by another since it was read.
+
+    It writes only the fields that `Game` says can have changed by now.
+    """
     saved = game._replace(version=game.version + 1)
     changeable = slice(_FIRST_PLAYED, None if game.ending else _FIRST_ENDED)
     values: dict[str, object] = dict(

@@ -51,6 +51,10 @@ def _compile(
     compiled = cast(SQLCompiler, statement.compile(dialect=_DIALECT, column_keys=list(keys)))
     names = compiled.positiontup or []
     binds = [compiled.binds[name] for name in names]
+    if unusable := [
+        bind.key for bind in binds if bind.expanding or (bind.required and bind.key not in keys)
+    ]:
+        raise ValueError(f"each of {unusable} needs exactly one value")
     constants = {
         name: bind.value for name, bind in zip(names, binds, strict=True) if name not in keys
     }

@@ -11,7 +11,7 @@ def digest(db: Connection, scope_id: int) -> str | None:
     return row.digest if row else None
 
 
-def record(db: Connection, scope_id: int, digest: str) -> None:
+def save(db: Connection, scope_id: int, digest: str) -> None:
     """Note a successful registration."""
     db.execute(registrations.delete().where(registrations.c.scope_id == scope_id))
     db.execute(registrations.insert().values(scope_id=scope_id, digest=digest))

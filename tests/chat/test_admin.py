@@ -37,8 +37,7 @@ def start(fake, place):
 async def duel(fake, start, host, guest, played=""):
     board = await start(host, opponent=guest, first="me")
     await fake.tap(guest, board, "Accept")
-    for turn, square in enumerate(played.split()):
-        await fake.tap((host, guest)[turn % 2], board, square)
+    await fake.take_turns(board, host, guest, played)
     return board
 
 

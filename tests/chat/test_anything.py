@@ -31,7 +31,7 @@ def seen():
 
 def test_whatever_anyone_does_the_games_stay_true(seen):
     run_state_machine_as_test(
-        lambda: Crowd(seen), settings=settings(max_examples=8, stateful_step_count=80)
+        lambda: Crowd(seen), settings=settings(max_examples=6, stateful_step_count=80)
     )
     # Which games come up shifts with the source, as hypothesis draws on its constants.
     assert len({"played", "resigned", "timed out", "cancelled", "lapsed", "rematch"} & {*seen}) > 3

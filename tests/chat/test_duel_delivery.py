@@ -21,8 +21,7 @@ async def challenge(client, place=None, guest=BOB):
 async def duel(client, squares="", kind="server"):
     board = await challenge(client, client.fake.place(kind))
     await client.fake.tap(BOB, board, "Accept")
-    for turn, square in enumerate(squares.split()):
-        await client.fake.tap((ANN, BOB)[turn % 2], board, square)
+    await client.fake.take_turns(board, ANN, BOB, squares)
     await client.idle()
     return board
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.simulated import take_turns
+
 
 @pytest.fixture
 def eve(server):
@@ -11,11 +13,6 @@ def eve(server):
 @pytest.fixture
 async def board(ann, bob):
     return await bob.taps(await ann.types("start", opponent=bob, first="me"), "Accept")
-
-
-async def play(board, x, o, squares):
-    for turn, square in enumerate(squares.split()):
-        await (x, o)[turn % 2].taps(board, square)
 
 
 def refused(answer, reason):
@@ -29,7 +26,7 @@ async def test_an_accepted_challenge_becomes_the_board(ann, bob):
     assert board.id == challenge.id
     assert f"**X** {bob.mention}  vs  **O** {ann.mention}" in board.text
     assert f"{bob.mention}, your turn as **X**. Time runs out <t:" in board.text
-    await play(board, bob, ann, "A1 A2 B1 B2")
+    await take_turns(board, bob, ann, "A1 A2 B1 B2")
     assert f"**X wins!** {bob.mention}" in (await bob.types("move", square="C1")).text
 
 
@@ -41,7 +38,7 @@ async def test_the_user_menu_challenges_too(ann, bob):
 
 async def test_one_person_can_play_both_sides(ann, bob):
     board = await ann.types("start", opponent=ann)
-    await play(board, ann, ann, "A1 B1 C1 B2 A2 C2 B3 A3 C3")
+    await take_turns(board, ann, ann, "A1 B1 C1 B2 A2 C2 B3 A3 C3")
     assert "It's a draw" in board.text
     assert refused(await bob.taps(board, "Play again"), "isn't your game")
     again = await ann.taps(board, "Play again")
@@ -141,7 +138,7 @@ async def test_a_rematch_offer_lapses(server, ann, bob, board):
 
 
 async def test_a_rematch_needs_both_swaps_sides_and_keeps_the_score(ann, bob, board):
-    await play(board, ann, bob, "A1 A2 B1 B2 C1")
+    await take_turns(board, ann, bob, "A1 A2 B1 B2 C1")
     assert f"{ann.mention} wants a rematch" in (await ann.taps(board, "Play again")).text
     assert refused(await ann.taps(board, "Play again"), "You've offered")
     second = await bob.taps(board, "Play again")
@@ -150,18 +147,18 @@ async def test_a_rematch_needs_both_swaps_sides_and_keeps_the_score(ann, bob, bo
     assert second.text.startswith(f"**X** {bob.mention}")
     assert f"{ann.mention} **1 : 0** {bob.mention}" in second.text
     assert refused(await bob.taps(board, "Play again"), "already playing")
-    await play(second, bob, ann, "A1 B1 C1 B2 A2 C2 B3 A3 C3")
+    await take_turns(second, bob, ann, "A1 B1 C1 B2 A2 C2 B3 A3 C3")
 
     await bob.taps(board, "Play again")  # The first game's button still follows the series.
     third = await ann.taps(board, "Play again")
     assert third.text.startswith(f"**X** {ann.mention}")
-    await play(third, ann, bob, "A1 A2 B1")
+    await take_turns(third, ann, bob, "A1 A2 B1")
     await ann.taps(third, "Resign")
     assert f"{ann.mention} **1 : 1** {bob.mention}, 1 draw" in third.text
 
 
 async def test_a_player_who_walks_away_is_reminded_once_and_loses(server, ann, bob, board):
-    await play(board, ann, bob, "A1 B2 C3")
+    await take_turns(board, ann, bob, "A1 B2 C3")
     await server.wait(235)
     assert len(server.posts()) == 1
     await server.wait(60)
@@ -175,6 +172,6 @@ async def test_a_player_who_walks_away_is_reminded_once_and_loses(server, ann, b
 
 @pytest.mark.parametrize("squares", ["", "A1"])
 async def test_a_game_is_cancelled_if_play_never_began(server, ann, bob, board, squares):
-    await play(board, ann, bob, squares)
+    await take_turns(board, ann, bob, squares)
     await server.wait(305)
     assert "Cancelled" in board.text

@@ -54,6 +54,7 @@ def test_a_catalogue_has_the_sources_texts_placeholders_and_commands(source, cod
         for text in forms(message.string):
             assert fixed_parts(text) == fixed_parts(english), text
             assert len(text) <= max(80, 2 * len(english)), text  # Any short one may be a label.
+    assert language.name_of(code) != "English"
     with speaking(code):
         assert re.fullmatch(r"[\u0021-\u04ff]{3}", say("WDL"))
 
@@ -141,8 +142,7 @@ async def tour(fake, client, locale):
 
     board = await run("start", opponent=bob, first="me")
     await press(bob, board, "accept")
-    for turn, square in enumerate(HOST_WINS.split()):
-        await fake.tap((ann, bob)[turn % 2], board, square)
+    await fake.take_turns(board, ann, bob, HOST_WINS)
     await press(ann, board, "rematch")
     await press(bob, board, "rematch")
     for seconds in (250, 60):

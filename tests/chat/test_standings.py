@@ -1,13 +1,13 @@
 """Stats, leaderboards and being forgotten, as a player sees them."""
 
 from tests.support.league import DRAW, HOST_WINS, duel, everything
+from tests.support.simulated import take_turns
 
 
 async def play(host, guest, played=HOST_WINS, **options):
     board = await host.types("start", opponent=guest, first="me", **options)
     await guest.taps(board, "Accept")
-    for turn, square in enumerate(played.split()):
-        await (host, guest)[turn % 2].taps(board, square)
+    await take_turns(board, host, guest, played)
     return board
 
 

@@ -7,6 +7,7 @@ import pytest
 from bot.game import VARIANTS
 from bot.storage.games import GAMES
 from tests.support.seen import marks_in
+from tests.support.simulated import take_turns
 
 
 async def both_sides(player, variant, played):
@@ -39,9 +40,8 @@ async def test_a_challenge_names_its_variant_and_the_loser_of_misere_made_the_li
     first, second = (ann, bob) if f"{ann.mention}, your turn" in board.text else (bob, ann)
     assert "Hint" not in board.labels
     assert "no hints against another person" in (await first.types("hint")).text
-    for player, square in zip([first, second] * 3, ["A1", "A2", "B1", "B2", "C1"], strict=False):
-        await player.taps(board, square)
-    assert f"**O wins!** {first.mention} was left with three in a row." in board.text
+    await take_turns(board, first, second, "A1 A2 B1 B2 C1")
+    assert f"**O wins!** {first.mention} made three in a row." in board.text
 
 
 async def test_vanishing_shows_which_marks_go_next(ann):
@@ -84,7 +84,7 @@ async def test_a_won_board_is_one_large_mark_and_frees_whoever_is_sent_there(ann
 async def test_the_help_leads_to_each_variants_rules(ann, variant):
     page = await ann.taps(await ann.types("help"), VARIANTS[variant].TITLE)
     assert page.private
-    assert "perfect" in page.text
+    assert VARIANTS[variant].EXPLANATION in page.text
 
 
 async def test_a_hint_is_private_and_says_why(ann, bob):

@@ -5,7 +5,8 @@ import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import bindparam, column
+from sqlalchemy.exc import IntegrityError, StatementError
 
 from bot.config import SetupError
 from bot.sessions.request import Request, Setup
@@ -14,6 +15,7 @@ from bot.storage import games
 from bot.storage.connect import connect
 from bot.storage.database import Conflict, Database, Unavailable, lock
 from bot.storage.deadlines import Shard
+from bot.storage.prepared import read
 from bot.storage.schema import metadata
 from tests.support.postgres import free_port
 
@@ -78,6 +80,11 @@ def test_a_game_cannot_be_saved_over_a_newer_one(engine):
         games.save(db, game)
         with pytest.raises(Conflict):
             games.save(db, game)
+
+
+def test_a_prepared_query_refuses_a_missing_value(db):
+    with pytest.raises((ValueError, StatementError), match="id"):
+        read(db, games.GAMES.where(column("id") == bindparam("id")), misspelt=1)
 
 
 def test_the_database_itself_allows_one_live_game_in_a_slot(engine):

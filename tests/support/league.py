@@ -25,10 +25,12 @@ def duel(db, host, guest, played=HOST_WINS, variant="classic", channel_id=None, 
     where["channel_id"] = channel_id or next(_ids)
     setup = Setup(variant, first="me", opponent_id=guest)
     game = starting.start(db, request(host, **where), setup).game
-    challenges.accept(db, request(guest, **where), game.id)
+    game = challenges.accept(db, request(guest, **where), game.id).game
     for turn, square in enumerate(squares(played)):
-        playing.tap(db, request((host, guest)[turn % 2], **where), game.id, turn, square, 0)
-    return games.get(db, game.id)
+        tap = request((host, guest)[turn % 2], **where)
+        game = playing.tap(db, tap, game.id, turn, square, 0).game
+    assert games.get(db, game.id) == game  # All that the actions changed was saved.
+    return game
 
 
 def everything(db):

@@ -132,6 +132,10 @@ class Loopback:
     async def tap(self, user, message, name):
         return await self.press(user, message, message.button(name)["custom_id"])
 
+    async def take_turns(self, board, x, o, squares):
+        for turn, square in enumerate(squares.split()):
+            await self.tap((x, o)[turn % 2], board, square)
+
     async def pick(self, user, message, *ids):
         [picker] = message.buttons
         data = {"custom_id": picker["custom_id"], "component_type": picker["type"]}

@@ -49,6 +49,11 @@ class Player:
         return [choice["value"] for choice in choices]
 
 
+async def take_turns(board, x, o, squares):
+    for turn, square in enumerate(squares.split()):
+        await (x, o)[turn % 2].taps(board, square)
+
+
 def _answer(result):
     assert result.acknowledged
     return Message((result.response, *result.followups)[-1])
