@@ -51,10 +51,11 @@ def play_computer_instead(db: Connection, request: Request, game_id: int) -> Out
     if game.guest_id != ANYONE:
         return _too_late(game, request)
     _require_host(game, request)
-    is_unused = game.ending in {None, "lapsed"}
+    is_unused = game.ending in {None, "lapsed"} and not game.rematch_by
     started = start(db, request, Setup(game.variant, game.level, game.first), is_paid_for=is_unused)
     if is_unused:
-        game = store(db, touch(end(game, "withdrawn"), request))
+        used = end(game, game.ending or "withdrawn")._replace(rematch_by=request.user_id)
+        game = store(db, touch(used, request))
     return started._replace(others=(*started.others, game))
 
 

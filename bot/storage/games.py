@@ -66,7 +66,7 @@ class Game(NamedTuple):
     ending: Ending | None = None
     winner: Side | None = None
     pinged_at: int | None = None  # When the challenge pinged its guest. Calling it off clears this.
-    rematch_by: int | None = None  # Who has pressed Play again and waits for the other.
+    rematch_by: int | None = None  # Who has pressed Play again, or Play the computer.
     mistakes: tuple[Mistake, ...] | None = None  # None until the game has been studied.
     counted: bool = False  # Whether the records and ratings have taken it in.
     rated_at: int | None = None  # A player's rated games never share one, so it gives their order.

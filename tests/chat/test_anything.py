@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import AsyncExitStack
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -30,9 +30,9 @@ def seen():
 
 
 def test_whatever_anyone_does_the_games_stay_true(seen):
-    run_state_machine_as_test(
-        lambda: Crowd(seen), settings=settings(max_examples=6, stateful_step_count=80)
-    )
+    # Shrinking a failure would take minutes.
+    quick = settings(max_examples=6, stateful_step_count=80, phases=[Phase.generate])
+    run_state_machine_as_test(lambda: Crowd(seen), settings=quick)
     # Which games come up shifts with the source, as hypothesis draws on its constants.
     assert len({"played", "resigned", "timed out", "cancelled", "lapsed", "rematch"} & {*seen}) > 3
 
