@@ -51,6 +51,7 @@ def draw_review(game: Game, turn: int) -> Screen:
     """Draw the game as it stood after a turn, counted from 0, with the verdict on that move."""
     if not game.moves:
         return Screen(say("No move was played, so there is nothing to review."))
+    turn = max(0, min(turn, len(game.moves) - 1))  # The disabled buttons point past the ends.
     mistakes = {mistake[0]: mistake for mistake in game.mistakes or ()}
     lines = (
         say("**Move {number} of {total}**", number=turn + 1, total=len(game.moves)),

@@ -60,6 +60,7 @@ def leaderboard(
 ) -> Leaderboard:
     """Return a page, counted from 0. One that no longer exists gives way to the first."""
     variant = variant or servers.load(db, request.guild_id).variant
+    page = max(0, page)
     found = ratings.leaders(db, request.scope_id, variant, page * PAGE_SIZE, PAGE_SIZE + 1)
     if page and not found:
         return leaderboard(db, request, variant)

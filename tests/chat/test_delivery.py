@@ -262,3 +262,12 @@ async def test_the_computers_second_edit_reaches_a_board_that_discord_made_priva
     assert (len(board.marks), bool(board.free_squares)) == (1, True)
     await fake.tap(ANN, board, "Resign")
     assert not set("#*") & set(board.block)
+
+
+async def test_a_page_past_either_end_is_the_nearest_one(fake, client):
+    board = (await fake.command(ANN, fake.place(), "start", first="opponent")).message
+    await fake.tap(ANN, board, "Resign")
+    review = (await fake.tap(ANN, board, "Review")).message
+    for label in ("Next", "Previous"):
+        assert "Move 1 of 1" in (await fake.tap(ANN, review, label)).notice
+    assert "top spot" in (await fake.press(ANN, review, "ttt:leaderboard:classic:-1")).notice
