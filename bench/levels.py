@@ -31,15 +31,15 @@ def beginner(rules: Rules, moves: Moves, rng: Random) -> Square:
 
 def fixed_opponent(_: Rules, moves: Moves, rng: Random) -> Square:
     """Win if possible, block if needed, else guess. Classic only; it knows just the lines."""
-    return completing(classic.legal_moves(moves), moves[-2::-2], moves[::-2], rng=rng)
+    return rng.choice(completing(classic.legal_moves(moves), moves[-2::-2], moves[::-2]))
 
 
-def completing(free: Sequence[Square], *sides: Sequence[Square], rng: Random) -> Square:
-    """Pick a square that completes a line for the first side that has one, or else any."""
+def completing(free: Sequence[Square], *sides: Sequence[Square]) -> Sequence[Square]:
+    """Return the squares that complete a line for the first side that has any, or else all."""
     for held in sides:
         if ends := [s for s in free if any(set(line) - set(held) == {s} for line in classic.LINES)]:
-            return rng.choice(ends)
-    return rng.choice(free)
+            return ends
+    return free
 
 
 def results(rules: Rules, player: Player, opponent: Player, games: int) -> Counter[str]:

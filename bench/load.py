@@ -3,14 +3,25 @@
 import asyncio
 import itertools
 import time
+from functools import cache
 from random import Random
 
 from bench.levels import completing
 from tests.support.payloads import User
-from tests.support.seen import NAMES
+from tests.support.seen import NAMES, marks_in
 
 BUSY_CHANNELS = 50
 SERVERS = 1000
+
+
+@cache  # A slow player would leave the bot idle, and the channels not busy.
+def careful(block):
+    """Return the squares that win, or else block, or else are free."""
+    marks = [marks_in(block).get(name) for name in NAMES]
+    free, *sides = (
+        [s for s, held in enumerate(marks) if held == kind] for kind in (None, "X", "O")
+    )
+    return completing(free, *sides)
 
 
 class Load:
@@ -57,11 +68,8 @@ class Load:
     async def play_out_with_care(self, game):
         """Win or block where possible, as most people do against the computer."""
         [player], board = game
-        while board.free_squares:
-            marks = board.marks
-            held = ([NAMES.index(name) for name in marks if marks[name] == mark] for mark in "XO")
-            free = list(map(NAMES.index, board.free_squares))
-            await self.press(player, board, board.buttons[completing(free, *held, rng=self.rng)])
+        while not all(button["disabled"] for button in board.buttons[:9]):
+            await self.press(player, board, board.buttons[self.rng.choice(careful(board.block))])
 
     async def start_master(self, _=None):
         return await self.start(level="master")

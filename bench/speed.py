@@ -24,8 +24,8 @@ from tests.support.loopback import loopback
 from tests.support.postgres import PROGRAMS, running_postgres
 from tests.support.workers import Process, cpu_seconds, memory_mib
 
-ROUNDS = 21
-GAMES = 250  # In one round.
+ROUNDS = 13
+GAMES = 400  # In one round.
 FLOOR = [sys.executable, "-m", "bench.floor"]
 
 

@@ -11,13 +11,14 @@ from discord import ChannelType, ComponentType, InteractionResponseType
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
-from bot.screens.screen import Button, Picker, Screen
+from bot.screens.screen import Picker, Screen
 
 Json = dict[str, Any]
 
 _CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
 _NOBODY = discord.AllowedMentions.none()
+_NOBODY_AS_JSON = _NOBODY.to_dict()
 _MOST_PICKS = 25
 _PLACES_TO_PLAY = [ChannelType[kind].value for kind in ("text", "voice", "news", "forum")]
 
@@ -27,7 +28,7 @@ async def respond(
 ) -> Any:
     """Send an interaction's one response, with discord.py's own retries and errors."""
     data = {"content": screen.text, "components": _components(screen), **extra}
-    data["allowed_mentions"] = _mentions(screen).to_dict()
+    data["allowed_mentions"] = _mentions(screen).to_dict() if screen.ping else _NOBODY_AS_JSON
     is_new = kind is InteractionResponseType.channel_message
     answer = await async_context.get().request(
         Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token),
@@ -77,25 +78,25 @@ def _mentions(screen: Screen) -> discord.AllowedMentions:
 
 
 def _components(screen: Screen) -> list[Json]:
-    return [{"type": _ROW, "components": list(map(_component, row))} for row in screen.rows]
+    return [
+        {
+            "type": _ROW,
+            "components": [
+                _picker(item)
+                if type(item) is Picker
+                else {"custom_id": item.id, **_looks(*item[1:])}
+                for item in row
+            ],
+        }
+        for row in screen.rows
+    ]
 
 
-def _component(item: Button | Picker) -> Json:
-    if isinstance(item, Picker):
-        return _picker(item)
-    custom_id, label, emoji, colour, disabled = item
-    return {
-        "type": _BUTTON,
-        "custom_id": custom_id,
-        "style": int(colour),
-        "disabled": disabled,
-        "emoji" if emoji else "label": _emoji(emoji) if emoji else label,
-    }
-
-
-@lru_cache(maxsize=256)
-def _emoji(text: str) -> object:
-    return discord.PartialEmoji.from_str(text).to_dict()
+@lru_cache(maxsize=512)
+def _looks(label: str | None, emoji: str | None, colour: int, disabled: bool) -> Json:
+    """Return all of a button but its id."""
+    face = {"emoji": discord.PartialEmoji.from_str(emoji).to_dict()} if emoji else {"label": label}
+    return {"type": _BUTTON, "style": int(colour), "disabled": disabled, **face}
 
 
 def _picker(picker: Picker) -> Json:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 
@@ -44,6 +45,7 @@ class Screen(NamedTuple):
     ping: int | None = None
 
 
+@lru_cache(maxsize=1024)  # A game's controls are the same after every move.
 def button_id(action: str, *arguments: object) -> str:
     """Return a `custom_id`. These are a stored format, since posted messages live for ever."""
     return ":".join(["ttt", action, *map(str, arguments)])

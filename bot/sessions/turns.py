@@ -13,12 +13,16 @@ def touch(game: Game, request: Request) -> Game:
 
     If the game has a clock, that starts afresh.
     """
-    game = game._replace(interaction_id=request.id, updated_at=request.now)
     if game.ending or not game.turn_seconds:
-        return game
+        return game._replace(interaction_id=request.id, updated_at=request.now)
     deadline = request.now + game.turn_seconds
     warning = 0 if game.is_challenge else game.turn_seconds // REMINDER_SHARE
-    return game._replace(deadline=deadline, alarm_at=deadline - warning)
+    return game._replace(
+        interaction_id=request.id,
+        updated_at=request.now,
+        deadline=deadline,
+        alarm_at=deadline - warning,
+    )
 
 
 def place(game: Game, square: Square) -> Game:

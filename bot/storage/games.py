@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Executable, and_, bindparam, func, or_, selec
 from bot.computer.coach import Mistake
 from bot.computer.levels import Level
 from bot.game import VARIANTS
-from bot.game.rules import Moves, Rules, Side, other, side_to_move
+from bot.game.rules import Moves, Rules, Side, other
 from bot.language import ENGLISH
 from bot.storage.database import Conflict
 from bot.storage.prepared import read, write
@@ -90,17 +90,17 @@ class Game(NamedTuple):
     @property
     def player_to_move(self) -> int:
         """The id of the player whose turn it is."""
-        return self.players[side_to_move(self.moves)]
+        return self.host_id if len(self.moves) % 2 == self.host_side else self.guest_id
 
     @property
     def marks(self) -> str:
         """The marks, by side. Against the computer the human is X, whoever starts."""
-        return "OX" if self.players[0] == COMPUTER else "XO"
+        return "OX" if self.host_side and self.guest_id == COMPUTER else "XO"
 
     @property
     def is_duel(self) -> bool:
         """Whether it is between two people."""
-        return self.guest_id not in {COMPUTER, self.host_id}
+        return self.guest_id not in (COMPUTER, self.host_id)
 
     @property
     def is_challenge(self) -> bool:
