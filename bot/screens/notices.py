@@ -128,7 +128,8 @@ def explain(refusal: Refusal) -> Screen:
     if reason in {"out of play", "raced", "square taken"}:
         return Screen(f"{text}\n{board_block(game)}")
     if reason == "no game":  # It may have timed out where the bot could not say so.
-        return Screen(f"{text} {say('The last one is over:')}\n{describe(game)}")
+        last = say("The last one is over:")
+        return Screen(f"{text} {last}\n{describe(game)}")
     if reason == "busy with yours" and refusal.setup:
         afresh = button_id("afresh", game.id, *refusal.setup)
         resign = Button(afresh, say("Resign and start afresh"), colour=Colour.RED)
