@@ -23,6 +23,7 @@ from bot.storage.games import Game
 T = TypeVar("T")
 
 _ANSWER_SECONDS = 3
+_RETRY_SECONDS = 0.9  # discord.py waits one second after a 5xx.
 _ACKNOWLEDGED = 40060  # Discord's code for a second response.
 
 
@@ -51,10 +52,14 @@ class Boards:
         game = outcome.game
         latest = self._note(game)
         respond = partial(_respond, interaction, anew=outcome.anew, chosen=outcome.chosen)
+        began = self._clock()
         try:
             message_id, private = await self._send(game, respond)
         except UNDELIVERED as error:
-            if not (message_id := await _board_already_sent(interaction, error)):
+            # Without a retry the answer is another worker's, and two must not edit one board.
+            was_retried = self._clock() - began >= _RETRY_SECONDS
+            message_id = await _board_already_sent(interaction, error) if was_retried else 0
+            if not message_id:
                 if not self._was_beaten_to(interaction, error):
                     await self.redraw(game)
                 raise
