@@ -23,8 +23,6 @@ from bot.storage.games import Game
 T = TypeVar("T")
 
 _ANSWER_SECONDS = 3
-_RETRY_SECONDS = 0.9  # discord.py waits one second after a 5xx.
-_ACKNOWLEDGED = 40060  # Discord's code for a second response.
 
 
 @dataclass
@@ -52,18 +50,12 @@ class Boards:
         game = outcome.game
         latest = self._note(game)
         respond = partial(_respond, interaction, anew=outcome.anew, chosen=outcome.chosen)
-        began = self._clock()
         try:
             message_id, private = await self._send(game, respond)
         except UNDELIVERED as error:
-            # Without a retry the answer is another worker's, and two must not edit one board.
-            was_retried = self._clock() - began >= _RETRY_SECONDS
-            message_id = await _board_already_sent(interaction, error) if was_retried else 0
-            if not message_id:
-                if not self._was_beaten_to(interaction, error):
-                    await self.redraw(game)
-                raise
-            private = False
+            if not self._was_beaten_to(interaction, error):  # Two must not edit one board.
+                await self.redraw(game)
+            raise
 
         self._courier.keep_token(interaction, message_id)
         if private and not game.message_id:
@@ -142,15 +134,6 @@ async def _respond(
         await edit(interaction, draw_outdated(game) if is_outdated else draw(game, chosen))
         return pressed.id, pressed.flags.ephemeral
     return await post(interaction, draw(game))
-
-
-async def _board_already_sent(interaction: discord.Interaction, error: Exception) -> int:
-    """Return the id of a public answer, or 0. Our own may have failed after taking effect."""
-    if getattr(error, "code", None) == _ACKNOWLEDGED:
-        with suppress(*UNDELIVERED):
-            message = await interaction.original_response()
-            return 0 if message.flags.ephemeral else message.id
-    return 0
 
 
 def _look_alike(one: Game, another: Game) -> bool:

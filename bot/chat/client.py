@@ -107,6 +107,14 @@ class Bot(commands.AutoShardedBot):
             register_commands(self.tree, self._database, self.settings.dev_guild_id)
         )
 
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """Spare the two events that every interaction raises the search for listeners."""
+        if event == "interaction":
+            if args[0].message:
+                self.spawn(self.on_interaction(*args))
+        elif event != "socket_event_type":
+            super().dispatch(event, *args, **kwargs)
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Answer a button. Commands go through the tree."""
         if interaction.message and await self.admit(interaction):

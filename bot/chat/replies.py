@@ -7,6 +7,7 @@ import aiohttp
 import discord
 from discord import InteractionResponseType as Response
 
+from bot.chat.callback import call_back
 from bot.chat.wire import arguments, respond
 from bot.language import say
 from bot.metrics import ANSWER_SECONDS, ERRORS, INTERACTIONS
@@ -35,6 +36,11 @@ def note_arrival(interaction: discord.Interaction) -> None:
     interaction.extras["arrived"] = time.monotonic()
 
 
+def is_answered(interaction: discord.Interaction) -> bool:
+    """Say whether Discord has taken the interaction's response."""
+    return "answered" in interaction.extras
+
+
 async def post(
     interaction: discord.Interaction, screen: Screen, *, private: bool = False
 ) -> tuple[int, bool]:
@@ -43,9 +49,8 @@ async def post(
     answer = await respond(interaction, Response.channel_message, screen, flags=flags)
     _note_answer(interaction)
     posted = answer["interaction"]
-    return int(posted.get("response_message_id", 0)), posted.get(
-        "response_message_ephemeral", False
-    )
+    is_private = posted.get("response_message_ephemeral", False)
+    return int(posted.get("response_message_id", 0)), is_private
 
 
 async def edit(interaction: discord.Interaction, screen: Screen) -> None:
@@ -56,7 +61,8 @@ async def edit(interaction: discord.Interaction, screen: Screen) -> None:
 
 async def defer(interaction: discord.Interaction) -> None:
     """Respond with a private "thinking", for `tell` to fill in."""
-    await interaction.response.defer(ephemeral=True, thinking=True)
+    body = {"type": Response.deferred_channel_message.value, "data": {"flags": _PRIVATE}}
+    await call_back(interaction, body, is_post=False)
     _note_answer(interaction)
     take_back(interaction)
 
@@ -72,7 +78,7 @@ async def tell(interaction: discord.Interaction, screen: Screen) -> None:
         await interaction.response.autocomplete([])
     elif interaction.extras.pop("replace", False):
         await interaction.edit_original_response(**arguments(screen))
-    elif interaction.response.is_done():
+    elif is_answered(interaction):
         await interaction.followup.send(**arguments(screen), ephemeral=True)
     else:
         await post(interaction, screen, private=True)
@@ -81,7 +87,7 @@ async def tell(interaction: discord.Interaction, screen: Screen) -> None:
 async def apologise(interaction: discord.Interaction, text: str) -> None:
     """Tell the user why nothing happened, unless they have had an answer. This never raises."""
     try:
-        if not interaction.response.is_done() or "replace" in interaction.extras:
+        if not is_answered(interaction) or "replace" in interaction.extras:
             await tell(interaction, Screen(text))
     except UNDELIVERED as error:
         log.info("interaction %d got no apology: %r", interaction.id, error)
@@ -107,4 +113,5 @@ async def report(interaction: discord.Interaction, error: BaseException) -> None
 
 
 def _note_answer(interaction: discord.Interaction) -> None:
+    interaction.extras["answered"] = True
     ANSWER_SECONDS.observe(time.monotonic() - interaction.extras["arrived"])

@@ -3,22 +3,19 @@
 The short cuts use its internals. They spare it building objects that nothing reads.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 import discord
 from discord import ChannelType, ComponentType, InteractionResponseType
-from discord.http import Route
-from discord.webhook.async_ import async_context
 
+from bot.chat.callback import call_back
 from bot.screens.screen import Picker, Screen
 
 Json = dict[str, Any]
 
-_CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 _ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
-_NOBODY = discord.AllowedMentions.none()
-_NOBODY_AS_JSON = _NOBODY.to_dict()
 _MOST_PICKS = 25
 _PLACES_TO_PLAY = [ChannelType[kind].value for kind in ("text", "voice", "news", "forum")]
 
@@ -26,37 +23,42 @@ _PLACES_TO_PLAY = [ChannelType[kind].value for kind in ("text", "voice", "news",
 async def respond(
     interaction: discord.Interaction, kind: InteractionResponseType, screen: Screen, **extra: int
 ) -> Any:
-    """Send an interaction's one response, with discord.py's own retries and errors."""
-    data = {"content": screen.text, "components": _components(screen), **extra}
-    data["allowed_mentions"] = _mentions(screen).to_dict() if screen.ping else _NOBODY_AS_JSON
-    is_new = kind is InteractionResponseType.channel_message
-    answer = await async_context.get().request(
-        Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token),
-        interaction._session,
-        payload={"type": kind.value, "data": data},
-        params={"with_response": "1"} if is_new else None,  # Only a new message's id is needed.
-    )
-    interaction.response._response_type = kind
-    return answer
+    """Send an interaction's one response."""
+    data = {
+        "content": screen.text,
+        "components": _components(screen),
+        "allowed_mentions": {"parse": [], "users": _pinged(screen)},
+        **extra,
+    }
+    is_post = kind is InteractionResponseType.channel_message
+    return await call_back(interaction, {"type": kind.value, "data": data}, is_post=is_post)
 
 
 def read_only_ids_of_pressed_messages(client: discord.Client) -> None:
-    """Have discord.py skip the buttons, author and mentions of the message in each press."""
-    parsers = client._connection.parsers
-    parse = parsers["INTERACTION_CREATE"]
+    """Have discord.py read only the id and the flags of the message in each press."""
+    state = client._connection
+    parse = state.parsers["INTERACTION_CREATE"]
 
-    def parse_less(event: Json) -> None:
-        if message := event.get("message"):
-            kept = {"id": message["id"], "type": message["type"], "flags": message.get("flags", 0)}
-            event = event | {"message": kept | {"content": ""}}
-        parse(event)
+    def parse_less(event: Any) -> None:
+        if "message" not in event:
+            parse(event)
+            return
+        event = event.copy()
+        sent, pressed = event.pop("message"), discord.Message.__new__(discord.Message)
+        pressed.id = int(sent["id"])
+        pressed.flags = discord.MessageFlags._from_value(sent.get("flags", 0))
+        interaction = discord.Interaction(data=event, state=state)
+        interaction.message = pressed
+        client.dispatch("interaction", interaction)
 
-    parsers["INTERACTION_CREATE"] = parse_less
+    state.parsers["INTERACTION_CREATE"] = parse_less
 
 
 def arguments(screen: Screen) -> Json:
     """Return the keyword arguments with which discord.py's own methods send or edit a screen."""
-    return {"content": screen.text, "view": _View(screen), "allowed_mentions": _mentions(screen)}
+    mentions = discord.AllowedMentions.none()
+    mentions.users = list(map(discord.Object, _pinged(screen)))
+    return {"content": screen.text, "view": _View(screen), "allowed_mentions": mentions}
 
 
 class _View(discord.ui.View):
@@ -71,32 +73,28 @@ class _View(discord.ui.View):
         return _components(self._screen)
 
 
-def _mentions(screen: Screen) -> discord.AllowedMentions:
-    if not screen.ping:
-        return _NOBODY
-    return _NOBODY.merge(discord.AllowedMentions(users=[discord.Object(screen.ping)]))
+def _pinged(screen: Screen) -> list[str]:
+    return [str(screen.ping)] if screen.ping else []
 
 
 def _components(screen: Screen) -> list[Json]:
+    return [{"type": _ROW, "components": _row(row)} for row in screen.rows]
+
+
+def _row(row: Sequence[Any]) -> list[Json]:
+    if type(row[0]) is Picker:
+        return [_picker(row[0])]
     return [
-        {
-            "type": _ROW,
-            "components": [
-                _picker(item)
-                if type(item) is Picker
-                else {"custom_id": item.id, **_looks(*item[1:])}
-                for item in row
-            ],
-        }
-        for row in screen.rows
+        {"type": _BUTTON, "custom_id": id_, "style": style, "disabled": off, "emoji": _emoji(emoji)}
+        if emoji
+        else {"type": _BUTTON, "custom_id": id_, "style": style, "disabled": off, "label": label}
+        for id_, label, emoji, style, off in row
     ]
 
 
 @lru_cache(maxsize=512)
-def _looks(label: str | None, emoji: str | None, colour: int, disabled: bool) -> Json:
-    """Return all of a button but its id."""
-    face = {"emoji": discord.PartialEmoji.from_str(emoji).to_dict()} if emoji else {"label": label}
-    return {"type": _BUTTON, "style": int(colour), "disabled": disabled, **face}
+def _emoji(text: str) -> object:
+    return discord.PartialEmoji.from_str(text).to_dict()
 
 
 def _picker(picker: Picker) -> Json:
