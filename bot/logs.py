@@ -2,29 +2,37 @@
 
 import logging
 import re
+import time
+from functools import lru_cache
 from urllib.parse import unquote
 
 from bot.config import Settings
 
-_INTERACTION_TOKEN = re.compile(r"(?<=/)((?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
+_INTERACTION_TOKEN = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
 _URL_PASSWORD = re.compile(r"://[^:/]*:(.+)@|[?&]password=([^&]+)")
 _LONG_SECRET = 4
 # discord.py's start-up warnings about features that this bot does without.
-_NOISE = ("voice will NOT be supported", "Guilds intent seems to be disabled")
+_NOISE = re.compile("voice will NOT be supported|Guilds intent seems to be disabled")
 
 
 class _SecretFreeFormatter(logging.Formatter):
     """Blanks secrets out of the finished line, so tracebacks and other libraries are covered."""
 
     def __init__(self, secrets: list[str]) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
+        super().__init__()
         self._secrets = list(map(_pattern, secrets))
 
     def format(self, record: logging.LogRecord) -> str:
-        line = super().format(record)
+        source = f"{_time_of_day(int(record.created))} {record.levelname} {record.name}"
+        line = f"{source}: {super().format(record)}"
         for secret in self._secrets:
             line = secret.sub("***", line)
         return _INTERACTION_TOKEN.sub(r"\1***", line)
+
+
+@lru_cache(maxsize=1)
+def _time_of_day(second: int) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(second))
 
 
 def _pattern(secret: str) -> re.Pattern[str]:
@@ -39,7 +47,7 @@ def start_logging(settings: Settings) -> None:
     secrets = [settings.token, *passwords, *map(unquote, passwords)]
     handler = logging.StreamHandler()
     handler.setFormatter(_SecretFreeFormatter([secret for secret in secrets if secret]))
-    handler.addFilter(lambda record: not any(noise in str(record.msg) for noise in _NOISE))
+    handler.addFilter(lambda record: not _NOISE.search(str(record.msg)))
     # Libraries stay at WARNING: at DEBUG, discord.py prints whole payloads, tokens included.
     level = logging.getLevelNamesMapping()[settings.log_level]
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)

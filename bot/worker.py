@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import sys
+import time
 from contextlib import AsyncExitStack
 from threading import Timer
 
@@ -54,7 +55,7 @@ def _close(database: Database) -> None:
 
 
 async def _run_until_signalled(settings: Settings, database: Database) -> None:
-    bot = Bot(settings, database)
+    bot = Bot(settings, database, time.time)
     # Nothing loaded so far is ever garbage, and a rush of interactions makes little.
     gc.freeze()
     gc.set_threshold(20_000)

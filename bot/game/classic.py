@@ -34,9 +34,7 @@ def board(moves: Moves) -> Board:
 
 def legal_moves(moves: Moves) -> tuple[Square, ...]:
     """Return the free squares, or none once the game is over."""
-    if line(moves):
-        return ()
-    return tuple([square for square in SQUARES if square not in moves])
+    return () if line(moves) else _free_of(frozenset(moves))
 
 
 def line(moves: Moves) -> tuple[Square, ...]:
@@ -57,6 +55,11 @@ def fading(moves: Moves) -> tuple[Square, ...]:
 def position(moves: Moves) -> Hashable:
     """Return the board, since the order in which it filled makes no difference."""
     return board(moves)
+
+
+@cache
+def _free_of(taken: frozenset[Square]) -> tuple[Square, ...]:
+    return tuple(square for square in SQUARES if square not in taken)
 
 
 @cache

@@ -1,18 +1,16 @@
 """A game as a message."""
 
-from typing import get_args
-
 from bot.language import say
 from bot.screens.challenge import draw_challenge
 from bot.screens.commentary import describe, mention
 from bot.screens.pad import draw_pad
 from bot.screens.screen import Button, Colour, Screen, button_id, moment
-from bot.storage.games import COMPUTER, Game, NeverBegan
+from bot.storage.games import COMPUTER, Game
 
 
 def draw(game: Game, chosen: int | None = None) -> Screen:
     """Draw the live board, or the challenge that comes before it."""
-    if game.is_challenge or game.ending in get_args(NeverBegan):
+    if game.is_challenge or game.came_to_nothing:
         return draw_challenge(game)
     controls = _controls_after(game) if game.ending else _controls_during(game, chosen)
     return Screen(describe(game, chosen), (*draw_pad(game, chosen), controls))
@@ -20,7 +18,7 @@ def draw(game: Game, chosen: int | None = None) -> Screen:
 
 def draw_retired(game: Game) -> Screen:
     """Draw what remains of a board once a newer one has been posted."""
-    if game.ending in get_args(NeverBegan):
+    if game.came_to_nothing:
         return draw_challenge(game)
     return Screen("-# " + say("The board has moved [further down]({link}).", link=link(game)))
 

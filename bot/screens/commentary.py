@@ -84,10 +84,10 @@ def example_square(game: Game) -> str:
 
 def move_played(game: Game, turn: int) -> str:
     """Say what was played on a turn, counted from 0."""
-    values = {"mark": game.marks[turn % 2], "square": name(game, game.moves[turn])}
+    mark, square = game.marks[turn % 2], name(game, game.moves[turn])
     if is_nested(game.rules) and ultimate.wins_a_board(game.moves[: turn + 1]):
-        return say("{mark} played **{square}** and won that board.", **values)
-    return say("{mark} played **{square}**.", **values)
+        return say("{mark} played **{square}** and won that board.", mark=mark, square=square)
+    return say("{mark} played **{square}**.", mark=mark, square=square)
 
 
 def mention(user_id: int) -> str:
@@ -112,7 +112,7 @@ def _player(game: Game, side: Side) -> str:
 def _last_moves(game: Game) -> str:
     """Name the last move and, if that was the computer's answer, the move before it."""
     count = 2 if game.guest_id == COMPUTER != game.player_to_move else 1
-    return " ".join(move_played(game, turn) for turn in range(len(game.moves))[-count:])
+    return " ".join([move_played(game, turn) for turn in range(len(game.moves))[-count:]])
 
 
 def _turn(game: Game) -> str:

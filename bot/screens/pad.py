@@ -1,7 +1,9 @@
 """The nine buttons under a board."""
 
+from functools import lru_cache
+
 from bot.game import ultimate
-from bot.game.rules import Side, other
+from bot.game.rules import Moves, Rules, Side, Square, other
 from bot.screens.screen import Button, Colour, Rows, button_id, rows_of
 from bot.storage.games import Game
 from bot.text.nested import is_nested, shown_board
@@ -28,19 +30,24 @@ def draw_pad(game: Game, chosen: int | None) -> Rows:
 
 
 def _squares(game: Game) -> list[Button]:
-    colours = dict.fromkeys(game.rules.fading(game.moves), Colour.RED)
-    colours |= dict.fromkeys(game.rules.line(game.moves), Colour.BLUE)
     move, faces = _id_stem("move", game), _faces(game, _EMPTY)
-    playable = game.rules.legal_moves(game.moves) if _is_on(game) else ()
     return [
-        Button(
-            f"{move}{square}",
-            None,
-            faces[side],
-            colours.get(square, Colour.GREY),
-            square not in playable,
-        )
-        for square, side in enumerate(game.rules.board(game.moves))
+        Button(f"{move}{square}", None, faces[side], colour, is_off)
+        for square, side, colour, is_off in _looks(game.rules, game.moves, _is_on(game))
+    ]
+
+
+@lru_cache(maxsize=1024)  # Most boards are one of a few openings.
+def _looks(
+    rules: Rules, moves: Moves, is_on: bool
+) -> list[tuple[Square, Side | None, Colour, bool]]:
+    """Return each square with its holder, its colour and whether it is off."""
+    colours = dict.fromkeys(rules.fading(moves), Colour.RED)
+    colours |= dict.fromkeys(rules.line(moves), Colour.BLUE)
+    playable = rules.legal_moves(moves) if is_on else ()
+    return [
+        (square, side, colours.get(square, Colour.GREY), square not in playable)
+        for square, side in enumerate(rules.board(moves))
     ]
 
 
@@ -79,7 +86,7 @@ def _is_on(game: Game) -> bool:
 
 def _id_stem(action: str, game: Game) -> str:
     """Return all of a button's id but the square."""
-    return button_id(action, game.id, len(game.moves), "")
+    return f"{button_id(action, game.id)}:{len(game.moves)}:"
 
 
 def _faces(game: Game, free: str) -> dict[Side | None, str]:

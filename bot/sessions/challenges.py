@@ -1,15 +1,13 @@
 """Answering a challenge, which holds neither its channel nor its guest until it is accepted."""
 
-from typing import get_args
-
 from bot.sessions.admission import enter, make_room, require_welcome
 from bot.sessions.finding import find_game
-from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
+from bot.sessions.request import Outcome, Reason, Refusal, Refused, Request, Setup
 from bot.sessions.results import store
 from bot.sessions.starting import start
 from bot.sessions.turns import end, touch
 from bot.storage import Connection, opt_outs, servers
-from bot.storage.games import ANYONE, Game, NeverBegan
+from bot.storage.games import ANYONE, Game
 
 
 def accept(db: Connection, request: Request, game_id: int) -> Outcome:
@@ -87,5 +85,5 @@ def _too_late(game: Game, request: Request) -> Outcome:
     """Show what became of the challenge and, unless this very press did that, say so."""
     if game.interaction_id == request.id and game.ending != "lapsed":
         return Outcome(game)
-    over = game.ending in get_args(NeverBegan)
-    return Outcome(game, aside=Refusal("challenge over" if over else "already begun", game))
+    reason: Reason = "challenge over" if game.came_to_nothing else "already begun"
+    return Outcome(game, aside=Refusal(reason, game))

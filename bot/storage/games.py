@@ -24,6 +24,9 @@ NoResult = Literal["abandoned", "cancelled", "stopped"]
 NeverBegan = Literal["declined", "withdrawn", "lapsed"]
 Ending = Result | NoResult | NeverBegan
 
+_WITH_RESULT = {*get_args(Result), "abandoned"}
+_NEVER_BEGAN = get_args(NeverBegan)
+
 
 class Erased(Exception):
     """A game was deleted on request while the bot was still busy with it."""
@@ -108,6 +111,11 @@ class Game(NamedTuple):
         return self.slot is None and self.ending is None
 
     @property
+    def came_to_nothing(self) -> bool:
+        """Whether it ended as a challenge."""
+        return self.ending in _NEVER_BEGAN
+
+    @property
     def has_begun(self) -> bool:
         """Whether both sides have moved."""
         return len(self.moves) >= 2
@@ -115,7 +123,7 @@ class Game(NamedTuple):
     @property
     def has_result(self) -> bool:
         """Whether it was a real game, and was won, drawn or lost."""
-        return self.has_begun and self.ending in {*get_args(Result), "abandoned"}
+        return self.has_begun and self.ending in _WITH_RESULT
 
     @property
     def awaits_computer(self) -> bool:
@@ -152,7 +160,7 @@ _IN_CHANNEL = union_all(
 )
 _LAST_ENDED = (
     GAMES.where(games.c.channel_id == bindparam("channel"), games.c.ending.is_not(None))
-    .where(*(games.c.ending != ending for ending in get_args(NeverBegan)))
+    .where(*(games.c.ending != ending for ending in _NEVER_BEGAN))
     .order_by(games.c.id.desc())
     .limit(10)
 )
@@ -185,7 +193,8 @@ _UPDATE = games.update().where(games.c.id == bindparam("key"), games.c.version =
 
 def find(db: Connection, game_id: int) -> Game | None:
     """Return a game by its id."""
-    return next(iter(_read(db, _BY_ID, id=game_id)), None)
+    rows = read(db, _BY_ID, id=game_id)
+    return Game._make(rows[0]) if rows else None
 
 
 def get(db: Connection, game_id: int) -> Game:

@@ -5,7 +5,7 @@ times what SQLite does. On PostgreSQL the network costs more, and SQLAlchemy run
 """
 
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, cast
 
@@ -15,7 +15,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 
 Converters = list[tuple[int, Callable[[Any], Any]]]
-"""For those places in a row that need one."""
+"""For those columns that need one, by index."""
 
 _DIALECT = sqlite.dialect()
 
@@ -35,11 +35,11 @@ def write(db: Connection, statement: Executable, **values: object) -> int:
     return _run(db, statement, values).rowcount
 
 
-def _run(db: Connection, statement: Executable, values: Mapping[str, object]) -> sqlite3.Cursor:
+def _run(db: Connection, statement: Executable, values: dict[str, object]) -> sqlite3.Cursor:
     sql, names, constants, converters = _compile(statement, tuple(values))
-    parameters = _convert(list(map({**constants, **values}.get, names)), converters)
+    parameters = _convert(list(map((constants | values).get, names)), converters)
     try:
-        return cast(sqlite3.Connection, db.connection.driver_connection).execute(sql, parameters)
+        return cast(sqlite3.Connection, db.connection.dbapi_connection).execute(sql, parameters)
     except sqlite3.Error as error:
         raise DBAPIError.instance(sql, None, error, sqlite3.Error) from error
 
@@ -69,10 +69,10 @@ def _row_converters(query: Any) -> Converters:
 
 
 def _needed(converters: Iterable[Callable[[Any], Any] | None]) -> Converters:
-    return [(place, convert) for place, convert in enumerate(converters) if convert]
+    return [(index, convert) for index, convert in enumerate(converters) if convert]
 
 
 def _convert(row: list[Any], converters: Converters) -> list[Any]:
-    for place, convert in converters:
-        row[place] = convert(row[place])
+    for index, convert in converters:
+        row[index] = convert(row[index])
     return row
