@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from bot.chat import coaching, privacy, standings
 from bot.chat.replies import report, tell
-from bot.chat.responder import Responder
+from bot.chat.responder import Responder, role_ids
 from bot.computer.levels import Level
 from bot.game import VARIANTS
 from bot.game.squares import LONGEST_ENTRY, suggest_squares
@@ -77,8 +77,8 @@ class TicTacToe(commands.GroupCog, group_name="ttt", group_description=phrase("P
         elif opponent.bot:
             await tell(interaction, notices.explain(Refusal("a bot")))
         else:
-            setup = setup._replace(opponent_id=opponent.id)
-            await self._responder.act(interaction, starting.start, setup)
+            setup, roles = setup._replace(opponent_id=opponent.id), role_ids(opponent)
+            await self._responder.act(interaction, starting.start, setup, opponent_roles=roles)
 
     @app_commands.command(name="open", description=phrase("Challenge anyone here."))
     @app_commands.describe(variant=phrase("The rules to play by"))

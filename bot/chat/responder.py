@@ -1,7 +1,7 @@
 """The one path from an interaction to the database and back."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -153,9 +153,14 @@ class Responder:
             is_alone=interaction.context.dm_channel,
             unseen=tuple([each.id for each in theirs if not is_answered(each)]),
             parent_id=getattr(interaction.channel, "parent_id", None),
-            role_ids=getattr(interaction.user, "_roles", ()),  # `roles` needs a cached server.
+            role_ids=role_ids(interaction.user) or (),
             language=language_for(str(interaction.guild_locale), str(interaction.locale)),
         )
+
+
+def role_ids(user: discord.abc.User) -> Sequence[int] | None:
+    """Return a member's roles, or None for a mere user. `Member.roles` needs a cached server."""
+    return getattr(user, "_roles", None)
 
 
 def _can_post(interaction: discord.Interaction) -> bool:

@@ -64,6 +64,7 @@ _REFUSALS: dict[Reason, str] = {
     "not your turn": phrase("It isn't your turn yet. We're waiting for {on_turn}."),
     "not yours to withdraw": phrase("Only {host}, who made that challenge, can do that."),
     "opponent gone": phrase("Your opponent has left. `/ttt open` invites anyone here."),
+    "opponent's role": phrase("You can only challenge people with one of these roles: {roles}"),
     "opted out": phrase("{guest} has turned challenges off. `/ttt open` invites anyone here."),
     "out of play": phrase("That square isn't in play now. Pick another, such as `{example}`."),
     "own challenge": phrase(

@@ -1,5 +1,6 @@
 """Who may begin a game, where and when, and whether the channel has room for it."""
 
+from collections.abc import Sequence
 from itertools import count
 
 from bot.sessions.clocks import settle
@@ -12,7 +13,7 @@ from bot.storage.games import Game
 from bot.storage.servers import Server
 
 IDLE_SECONDS = 5 * 60
-"""How long a game without a clock holds its place after the last move."""
+"""How long a game without a clock holds its slot after the last move."""
 
 
 def enter(db: Connection, request: Request) -> list[Game]:
@@ -25,13 +26,16 @@ def require_welcome(request: Request, server: Server) -> None:
     """Refuse a channel or a member that the admins have left out."""
     if not request.can_post:  # The app has left the server, so nobody could change the lists.
         return
-    if server.channel_ids and {request.channel_id, request.parent_id}.isdisjoint(
-        server.channel_ids
-    ):
+    channels = {request.channel_id, request.parent_id}
+    if server.channel_ids and channels.isdisjoint(server.channel_ids):
         raise Refused("wrong channel", server=server)
-    # Every member has the role @everyone, whose id is the server's.
-    if server.role_ids and {server.id, *request.role_ids}.isdisjoint(server.role_ids):
+    if not has_role(server, request.role_ids):
         raise Refused("wrong role", server=server)
+
+
+def has_role(server: Server, role_ids: Sequence[int]) -> bool:
+    """Say whether a member may play. Each has the role @everyone, whose id is the server's."""
+    return not server.role_ids or not {server.id, *role_ids}.isdisjoint(server.role_ids)
 
 
 def require_rested(db: Connection, request: Request, server: Server) -> None:
@@ -72,8 +76,8 @@ def make_room(
             ended.append(forfeit(game, request.user_id, "resigned"))
         elif request.now < free_at(game):
             busy: Reason = "busy with yours" if is_player else "busy"
-            is_answer = setup is None or (game in theirs and not is_player)
-            raise Refused("no room yet" if is_answer else busy, game, setup=setup)
+            can_only_wait = setup is None or (game in theirs and not is_player)
+            raise Refused("no room yet" if can_only_wait else busy, game, setup=setup)
         elif yet:
             ended.append(end(game, "abandoned"))
     taken = {game.slot for game in live if game not in in_the_way}
@@ -83,5 +87,5 @@ def make_room(
 
 
 def free_at(game: Game) -> int:
-    """Return when a live game stops holding its place if nobody moves."""
+    """Return when a live game stops holding its slot if nobody moves."""
     return game.deadline or game.updated_at + IDLE_SECONDS

@@ -63,6 +63,7 @@ Reason = Literal[
     "not your turn",
     "not yours to withdraw",
     "opponent gone",
+    "opponent's role",
     "opted out",
     "out of play",
     "own challenge",

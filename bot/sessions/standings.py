@@ -1,4 +1,4 @@
-"""Stats and leaderboards, each from the place where it is asked for and no other."""
+"""Stats and leaderboards, each from the scope where it is asked for and no other."""
 
 from collections import Counter
 from typing import NamedTuple

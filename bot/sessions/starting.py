@@ -1,9 +1,10 @@
 """Starting a game, a challenge or a rematch."""
 
+from collections.abc import Sequence
 from zlib import crc32
 
 from bot.game.rules import other
-from bot.sessions.admission import enter, make_room, require_rested, require_welcome
+from bot.sessions.admission import enter, has_role, make_room, require_rested, require_welcome
 from bot.sessions.finding import find_game, require_player
 from bot.sessions.request import Outcome, Refused, Request, Setup
 from bot.sessions.results import store
@@ -25,17 +26,21 @@ def start(
     resigning: int | None = None,
     *,
     is_paid_for: bool = False,
+    opponent_roles: Sequence[int] | None = None,
 ) -> Outcome:
     """Start a game, or post a challenge if it is against another person.
 
     The game with the id `resigning` is given up first, if it is still being played. A start that
     `is_paid_for` stands in for an earlier one, and need not wait out the cooldown from that.
+    Where the `opponent_roles` are not known, they are checked when the challenge is accepted.
     """
     here = enter(db, request)
     if started := _already_started(here, request):
         return started
     server = servers.load(db, request.guild_id)
     require_welcome(request, server)
+    if request.can_post and opponent_roles is not None and not has_role(server, opponent_roles):
+        raise Refused("opponent's role", server=server)
     if not is_paid_for:
         require_rested(db, request, server)
 

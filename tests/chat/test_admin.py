@@ -111,11 +111,14 @@ async def test_the_picker_keeps_what_still_exists(fake, admin, place):
     assert picker["default_values"] == [{"id": str(place.id), "type": "channel"}]
 
 
-async def test_only_the_chosen_roles_start_or_accept(fake, client, admin, start):
+async def test_only_the_chosen_roles_start_accept_or_are_challenged(fake, client, admin, start):
     fake.roles = {71, 72}
     await fake.pick(BOSS, await admin("roles"), 71, 72)
     assert "roles: <@&71> <@&72>" in (await start()).text
-    challenge = await start(User(ANN.id, roles=(72,)), opponent=BOB)
+    ann = User(ANN.id, roles=(72,))
+    refusal = await start(ann, opponent=BOB)
+    assert (refusal.private, "only challenge people" in refusal.text) == (True, True)
+    challenge = await start(ann, opponent=User(BOB.id, roles=(71,)))  # Bob then loses the role.
     assert "roles:" in (await fake.tap(BOB, challenge, "Accept")).notice
     fake.roles = set()
     assert (await start(where=fake.place("user-installed server"))).pad

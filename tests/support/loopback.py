@@ -26,10 +26,10 @@ class Loopback(Rest):
     # What users do. Each returns once the bot has answered, or once it is too late.
 
     async def command(self, user, place, name, **options):
-        return await self.interact(2, user, place, payloads.command(name, options))
+        return await self.interact(2, user, place, payloads.command(place, name, options))
 
     async def autocomplete(self, user, place, typed):
-        data = payloads.command("move", {"square": typed}, focused="square")
+        data = payloads.command(place, "move", {"square": typed}, focused="square")
         return await self.interact(4, user, place, data)
 
     async def press(self, user, message, custom_id):

@@ -44,6 +44,10 @@ class User:
         named = {"id": str(self.id), "username": self.name, "global_name": self.name}
         return named | {"discriminator": "0", "avatar": None, "bot": self.bot}
 
+    def member(self):
+        roles = list(map(str, self.roles))
+        return {"flags": 0, "permissions": str(self.permissions), "roles": roles}
+
 
 BOT = User(APP_ID, "Tic-tac-toe", bot=True).json()
 
@@ -73,8 +77,11 @@ def ready(shard, url, servers):
     return session | {"user": BOT, "guilds": guilds}
 
 
-def command(name, options, focused=None):
-    users = {str(value.id): value.json() for value in options.values() if isinstance(value, User)}
+def command(place, name, options, focused=None):
+    named = {str(value.id): value for value in options.values() if isinstance(value, User)}
+    resolved = {"users": {key: user.json() for key, user in named.items()}}
+    if place.guild_id:
+        resolved["members"] = {key: user.member() for key, user in named.items()}
     values = [
         {"name": key, "type": 6, "value": str(value.id)}
         if isinstance(value, User)
@@ -89,7 +96,7 @@ def command(name, options, focused=None):
         "name": group or "ttt",
         "type": 1,
         "options": [subcommand],
-        "resolved": {"users": users},
+        "resolved": resolved,
     }
 
 
@@ -114,11 +121,9 @@ def interaction(sent, user, data):
         payload["message"] = message(sent.pressed)
     if not place.guild_id:
         return payload | {"user": user.json()}
-    member = {"user": user.json(), "flags": 0, "permissions": str(user.permissions)}
-    member["roles"] = list(map(str, user.roles))
     return payload | {
         "guild_id": str(place.guild_id),
-        "member": member,
+        "member": user.member() | {"user": user.json()},
         "guild_locale": place.locale,
     }
 
