@@ -24,9 +24,8 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_ANSWER_SECONDS = (
-    0.9  # The rest of a second and a half is for the requests to Discord before and after.
-)
+# The rest of a second and a half is for the requests to Discord before and after.
+_MOVE_SECONDS = 0.9
 _HUNG_SECONDS = 10
 _LOST = (OSError, EOFError, pickle.UnpicklingError)
 
@@ -53,10 +52,10 @@ class Engine:
         job = partial(self._search, (function, variant, arguments), time.monotonic(), least)
         self._waiting += 1
         try:
-            answer: T = await loop.run_in_executor(self._messenger, job)
+            result: T = await loop.run_in_executor(self._messenger, job)
         finally:
             self._waiting -= 1
-        return answer
+        return result
 
     def close(self) -> None:
         """Drop what is waiting, and end the process."""
@@ -76,7 +75,7 @@ class Engine:
         process = self._process = self._process or _start_process()
         assert process.stdin
         assert process.stdout
-        share = (asked_at + _ANSWER_SECONDS - time.monotonic()) / max(1, self._waiting)
+        share = (asked_at + _MOVE_SECONDS - time.monotonic()) / max(1, self._waiting)
         seconds = min(player.THINKING_SECONDS, max(least, share))
         watchdog = Timer(_HUNG_SECONDS, process.kill)
         watchdog.start()
@@ -115,8 +114,8 @@ def _serve() -> None:
         while True:
             function, variant, arguments, seconds = pickle.load(sys.stdin.buffer)
             player.prepare(VARIANTS[variant])
-            answer = function(VARIANTS[variant], *arguments, seconds=seconds)
-            sys.stdout.buffer.write(pickle.dumps(answer))
+            result = function(VARIANTS[variant], *arguments, seconds=seconds)
+            sys.stdout.buffer.write(pickle.dumps(result))
             sys.stdout.buffer.flush()
     os._exit(0)  # Without waiting for the compiler.
 

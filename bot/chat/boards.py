@@ -58,15 +58,14 @@ class Boards:
             raise
 
         self._courier.keep_token(interaction, message_id)
-        if private and not game.message_id:
-            if interaction.user.id == game.host_id:
+        if private:
+            if not game.message_id and interaction.user.id == game.host_id:
                 self._private[game.id] = message_id
-            return False
-        if not private and message_id > game.message_id:
+        elif message_id > game.message_id:
             await self._make_live(latest, game._replace(message_id=message_id))
-        elif not private:
+        else:
             await self._catch_up(latest, message_id, shown=game)
-        missed_the_live_board = private or message_id < game.message_id
+        missed_the_live_board = game.message_id and (private or message_id < game.message_id)
         if missed_the_live_board and game.interaction_id == interaction.id:
             await self.redraw(game)
         return not private

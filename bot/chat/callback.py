@@ -30,16 +30,16 @@ async def call_back(interaction: discord.Interaction, body: Any, *, is_post: boo
     data = aiohttp.BytesPayload(orjson.dumps(body), content_type="application/json")
     try:
         response = await interaction._session.post(url, data=data, params=params)
-        answer: Any = None if response.status == 204 else await json_or_text(response)
+        receipt: Any = None if response.status == 204 else await json_or_text(response)
     except (aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):
         return await _try_again(interaction, body, is_post, _PAUSE_SECONDS)
     if response.status < 300:
-        return answer
+        return receipt
     if response.status >= 500:
         return await _try_again(interaction, body, is_post, _PAUSE_SECONDS)
     if response.status == 429 and "Via" in response.headers:  # Without that header it is a ban.
-        return await _try_again(interaction, body, is_post, answer["retry_after"])
-    raise discord.HTTPException(response, answer)
+        return await _try_again(interaction, body, is_post, receipt["retry_after"])
+    raise discord.HTTPException(response, receipt)
 
 
 async def _try_again(

@@ -28,7 +28,5 @@ async def check_app(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
         yield False, f"Discord advises {shards} shards. Raise SHARD_COUNT, or leave it empty."
     logins = f"{limit['remaining']} of today's {limit['total']} logins are left."
     plenty = limit["remaining"] * 2 > limit["total"]
-    yield (
-        plenty,
-        logins if plenty else f"{logins} Look in the log for why the bot keeps restarting.",
-    )
+    advice = "" if plenty else " Look in the log for why the bot keeps restarting."
+    yield plenty, logins + advice

@@ -108,12 +108,12 @@ class Bot(commands.AutoShardedBot):
         )
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """Spare the two events that every interaction raises the search for listeners."""
-        if event == "interaction":
-            if args[0].message:
-                self.spawn(self.on_interaction(*args))
-        elif event != "socket_event_type":
+        """Skip the search for listeners, which every interaction would pay for twice in vain."""
+        has_listeners = event in self._listeners or f"on_{event}" in self.extra_events
+        if has_listeners or event not in {"interaction", "socket_event_type"}:
             super().dispatch(event, *args, **kwargs)
+        elif event == "interaction" and args[0].message:
+            self.spawn(self.on_interaction(*args))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Answer a button. Commands go through the tree."""
@@ -166,6 +166,6 @@ class Bot(commands.AutoShardedBot):
         await super().close()
 
     def _track(self, task: asyncio.Task[Any] | None) -> None:
-        if task:
+        if task and task not in self._under_way:
             self._under_way.add(task)
             task.add_done_callback(self._under_way.discard)

@@ -26,8 +26,8 @@ class Translator(app_commands.Translator):
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
         """Return None where English stands."""
-        place = context.location.name
-        if not (place.endswith("_description") or place == "choice_name"):
+        field = context.location.name
+        if not (field.endswith("_description") or field == "choice_name"):
             return None
         if string.message == name_of(ENGLISH):  # A language is listed under its own name.
             return None

@@ -46,9 +46,9 @@ async def post(
 ) -> tuple[int, bool]:
     """Respond with a new message. Return its id, and whether it turned out private."""
     flags = _PRIVATE if private else 0
-    answer = await respond(interaction, Response.channel_message, screen, flags=flags)
+    receipt = await respond(interaction, Response.channel_message, screen, flags=flags)
     _note_answer(interaction)
-    posted = answer["interaction"]
+    posted = receipt["interaction"]
     is_private = posted.get("response_message_ephemeral", False)
     return int(posted.get("response_message_id", 0)), is_private
 

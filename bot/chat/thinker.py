@@ -80,7 +80,7 @@ class Thinker:
         """A failure only waits for the sweeper, or for the next touch."""
         try:
             if game.awaits_computer:
-                await self._boards.redraw(game := await self._answer(game))
+                await self._boards.redraw(game := await self._move(game))
             elif not game.ending:
                 await self.engine.ask(player.prepare, game.variant)
             if _awaits_lesson(game):
@@ -92,7 +92,7 @@ class Thinker:
         finally:
             self._in_mind.discard(thought)
 
-    async def _answer(self, game: Game) -> Game:
+    async def _move(self, game: Game) -> Game:
         question = (game.variant, game.moves, game.level, seed_for(game))
         square, now = await self.engine.ask(player.choose_move, *question), int(self._clock())
         saved = await self._database.run(

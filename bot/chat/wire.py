@@ -17,7 +17,7 @@ Json = dict[str, Any]
 
 _ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
 _MOST_PICKS = 25
-_PLACES_TO_PLAY = [ChannelType[kind].value for kind in ("text", "voice", "news", "forum")]
+_PLAYABLE_CHANNELS = [ChannelType[kind].value for kind in ("text", "voice", "news", "forum")]
 
 
 async def respond(
@@ -105,4 +105,4 @@ def _picker(picker: Picker) -> Json:
         "min_values": 0,
         "max_values": _MOST_PICKS,
         "default_values": [{"id": str(each), "type": picker.kind} for each in picker.chosen],
-    } | ({"channel_types": _PLACES_TO_PLAY} if picker.kind == "channel" else {})
+    } | ({"channel_types": _PLAYABLE_CHANNELS} if picker.kind == "channel" else {})

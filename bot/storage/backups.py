@@ -41,11 +41,10 @@ def restore(engine: Engine, path: Path) -> int:
     """Fill a database that has no games from a backup or a SQLite database. Return its games."""
     with tempfile.TemporaryDirectory() as folder:
         duplicate = Path(folder, "backup.db")  # An older format is migrated here, not in the file.
+        read_only = f"{path.resolve().as_uri()}?mode=ro"
         try:
             with (
-                closing(
-                    sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
-                ) as original,
+                closing(sqlite3.connect(read_only, uri=True)) as original,
                 closing(sqlite3.connect(duplicate)) as copy,
             ):
                 original.execute("SELECT id FROM games LIMIT 1")

@@ -36,7 +36,7 @@ class Unavailable(Exception):
 
 class _Job(NamedTuple):
     action: Callable[[Connection], Any]
-    answer: asyncio.Future[Any]
+    future: asyncio.Future[Any]
     failures: int = 0
 
 
@@ -59,16 +59,16 @@ class Database:
     async def run(self, action: Callable[[Connection], T]) -> T:
         """Return what the action returns, or raise what it raises, or raise Unavailable."""
         loop = asyncio.get_running_loop()
-        answer: asyncio.Future[T] = loop.create_future()
-        while self._waiting and self._waiting[0].answer.done():  # Or a stall piles them up.
+        future: asyncio.Future[T] = loop.create_future()
+        while self._waiting and self._waiting[0].future.done():  # Or a stall piles them up.
             self._waiting.popleft()
-        self._waiting.append(_Job(action, answer))
+        self._waiting.append(_Job(action, future))
         self._runners = {runner for runner in self._runners if not runner.done()}
         if len(self._runners) < self._most_runners:
             self._runners.add(asyncio.create_task(self._run_waiting()))
-        timer = loop.call_later(PATIENCE, _give_up, answer)
+        timer = loop.call_later(PATIENCE, _give_up, future)
         try:
-            return await answer
+            return await future
         except _OUTAGES as error:
             raise Unavailable(" ".join(str(error.orig).split())) from None
         finally:
@@ -88,8 +88,8 @@ class Database:
                 self._retry_or_fail(jobs, error)
                 continue
             for job, result in zip(jobs, results, strict=True):
-                if not job.answer.done():
-                    job.answer.set_result(result)
+                if not job.future.done():
+                    job.future.set_result(result)
 
     def _next_batch(self) -> list[_Job]:
         """Take the jobs at the front. One that has failed before goes alone."""
@@ -110,8 +110,8 @@ class Database:
             self._waiting.extend(again)  # At the back, as it may be blocked for long.
         else:
             for job in jobs:
-                if not job.answer.done():
-                    job.answer.set_exception(error)
+                if not job.future.done():
+                    job.future.set_exception(error)
 
     async def _commit(self, jobs: list[_Job]) -> list[Any]:
         """Run jobs in one transaction. Whatever may have to wait happens in a thread."""
@@ -143,16 +143,16 @@ def _transact(engine: Engine, jobs: list[_Job]) -> list[Any]:
 def _act(db: Connection, jobs: list[_Job]) -> list[Any]:
     # Whoever gave up waiting was told to try again, so their action must not count. A commit
     # that is already under way cannot be stopped; their next try then shows them the true board.
-    gone = [job.answer.done() for job in jobs]
+    gone = [job.future.done() for job in jobs]
     results = [None if skip else job.action(db) for job, skip in zip(jobs, gone, strict=True)]
-    if gone != [job.answer.done() for job in jobs]:
+    if gone != [job.future.done() for job in jobs]:
         raise Conflict
     return results
 
 
-def _give_up(answer: asyncio.Future[Any]) -> None:
-    if not answer.done():
-        answer.set_exception(Unavailable(f"no answer within {PATIENCE:g} s"))
+def _give_up(future: asyncio.Future[Any]) -> None:
+    if not future.done():
+        future.set_exception(Unavailable(f"no answer within {PATIENCE:g} s"))
 
 
 def lock(db: Connection, key: int) -> None:

@@ -58,7 +58,7 @@ class Game(NamedTuple):
     version: int = 0  # Counts saves.
     interaction_id: int = 0  # The latest one to change the game.
     updated_at: int = 0  # When that was.
-    slot: int | None = None  # Its place in the channel. Only live games have one, each its own.
+    slot: int | None = None  # Only live games have one, and no two in a channel share it.
     moves: Moves = ()
     message_id: int = 0  # The newest board, which is the live one; 0 until one is posted.
     deadline: int | None = None  # For the next move, or for accepting the challenge.
@@ -232,7 +232,7 @@ def has_pinged(db: Connection, host_id: int, guest_id: int, since: int) -> bool:
 
 
 def count_rated(db: Connection, scope_id: int, pair: tuple[int, int], since: int) -> int:
-    """Count a pair's rated games in one place, in any variant."""
+    """Count a pair's rated games in one scope, in any variant."""
     return len(read(db, _RATED_SINCE, scope=scope_id, one=pair[0], other=pair[1], since=since))
 
 

@@ -24,9 +24,9 @@ class Rating(NamedTuple):
     is_ranked: bool  # No longer provisional.
 
 
-_BOARD = (ratings.c.scope_id == bindparam("scope"), ratings.c.variant == bindparam("played"))
-_KEY = (ratings.c.user_id == bindparam("user"), *_BOARD)
-_RANKED = (*_BOARD, ratings.c.is_ranked == true())
+_LEADERBOARD = (ratings.c.scope_id == bindparam("scope"), ratings.c.variant == bindparam("played"))
+_KEY = (ratings.c.user_id == bindparam("user"), *_LEADERBOARD)
+_RANKED = (*_LEADERBOARD, ratings.c.is_ranked == true())
 _FIND = select(ratings).where(*_KEY)
 _INSERT = ratings.insert()
 _UPDATE = ratings.update().where(*_KEY)
@@ -57,7 +57,7 @@ def save(db: Connection, rating: Rating) -> None:
 def reset(db: Connection, scope_id: int, variants: list[str]) -> None:
     """Have everybody start again."""
     db.execute(
-        ratings.delete().where(*_BOARD), [{"scope": scope_id, "played": v} for v in variants]
+        ratings.delete().where(*_LEADERBOARD), [{"scope": scope_id, "played": v} for v in variants]
     )
 
 
@@ -74,5 +74,5 @@ def place(db: Connection, rating: Rating) -> int | None:
     if not rating.is_ranked:
         return None
     above = tuple_(ratings.c.points, ratings.c.user_id) > (rating.points, rating.user_id)
-    board = {"scope": rating.scope_id, "played": rating.variant}
-    return db.execute(_COUNT_RANKED.where(above), board).scalar_one() + 1
+    leaderboard = {"scope": rating.scope_id, "played": rating.variant}
+    return db.execute(_COUNT_RANKED.where(above), leaderboard).scalar_one() + 1

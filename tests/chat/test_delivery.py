@@ -260,3 +260,10 @@ async def test_a_page_past_either_end_is_the_nearest_one(fake, client):
     for label in ("Next", "Previous"):
         assert "Move 1 of 1" in (await fake.tap(ANN, review, label)).notice
     assert "top spot" in (await fake.press(ANN, review, "ttt:leaderboard:classic:-1")).notice
+
+
+async def test_a_listener_hears_presses_too(fake, client):
+    board = await start(client)
+    heard = asyncio.ensure_future(client.bot.wait_for("interaction", timeout=3))
+    assert len((await fake.tap(ANN, board, "A1")).message.marks) == 2
+    assert (await heard).message.id == board.id

@@ -14,10 +14,8 @@ _LOCK = 0x747474
 def migrate(db: Connection, revision: str | None) -> None:
     """Upgrade to a revision, or to "head" for the newest, or with None only check the database."""
     lock(db, _LOCK)
-    known, stored = (
-        sorted(path.name[:4] for path in _FOLDER.glob("versions/0*.py")),
-        revision_of(db),
-    )
+    known = sorted(path.name[:4] for path in _FOLDER.glob("versions/0*.py"))
+    stored = revision_of(db)
     if stored and stored not in known:
         raise SetupError(
             "The database was written by a newer version of this bot. "
