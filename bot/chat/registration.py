@@ -26,12 +26,14 @@ class Translator(app_commands.Translator):
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
         """Return None where English stands."""
+        if (language := language_for(locale.value)) == ENGLISH:
+            return None
         field = context.location.name
         if not (field.endswith("_description") or field == "choice_name"):
             return None
         if string.message == name_of(ENGLISH):  # A language is listed under its own name.
             return None
-        with speaking(language_for(locale.value)):
+        with speaking(language):
             text = say(string.message)
         return None if text == string.message else text
 
