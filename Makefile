@@ -10,8 +10,10 @@ BIN := .venv/bin
 run: .venv/has-demo
 	@$(BIN)/ttt
 
+# Tests of the real process mostly wait, so three at a time suit even two cores.
+JOBS ?= 3
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest --numprocesses $(JOBS) --dist worksteal
 
 lint: .venv/has-lint
 	$(BIN)/ruff check
