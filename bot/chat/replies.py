@@ -2,6 +2,7 @@
 
 import logging
 import time
+from functools import cache
 
 import aiohttp
 import discord
@@ -28,11 +29,12 @@ INVALID_BODY = 50035
 """Discord's code for a message that it will not take, as with an emoji that it does not know."""
 
 _PRIVATE = discord.MessageFlags.ephemeral.flag
+_counter_for = cache(INTERACTIONS.labels)
 
 
 def note_arrival(interaction: discord.Interaction) -> None:
     """Count an interaction, and start timing its answer."""
-    INTERACTIONS.labels(interaction.type.name).inc()
+    _counter_for(interaction.type.name).inc()
     interaction.extras["arrived"] = time.monotonic()
 
 

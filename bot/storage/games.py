@@ -150,6 +150,19 @@ class Game(NamedTuple):
         return self.guest_id if user_id == self.host_id else self.host_id
 
 
+_INDEX = {name: index for index, name in enumerate(Game._fields)}
+
+
+def _replace(game: Game, /, **changes: object) -> Game:
+    """Do what NamedTuple's own does without looking up every field. A tap makes six copies."""
+    values: list[object] = list(game)
+    for name, value in changes.items():
+        values[_INDEX[name]] = value
+    return tuple.__new__(Game, values)
+
+
+Game._replace = _replace  # type: ignore[assignment, method-assign]
+
 # Statements are built once: building one costs more than running it.
 GAMES = select(*(games.c[name] for name in Game._fields))
 _BY_ID = GAMES.where(games.c.id == bindparam("id"))
@@ -186,7 +199,7 @@ _UNCOUNTED = (
     .order_by(games.c.updated_at)
     .limit(bindparam("limit"))
 )
-_FIRST_PLAYED, _FIRST_ENDED = map(Game._fields.index, ("guest_id", "ending"))
+_FIRST_PLAYED, _FIRST_ENDED = _INDEX["guest_id"], _INDEX["ending"]
 _INSERT = games.insert()
 _UPDATE = games.update().where(games.c.id == bindparam("key"), games.c.version == bindparam("read"))
 
@@ -266,9 +279,7 @@ def save(db: Connection, game: Game) -> Game:
     """
     saved = game._replace(version=game.version + 1)
     changeable = slice(_FIRST_PLAYED, None if game.ending else _FIRST_ENDED)
-    values: dict[str, object] = dict(
-        zip(Game._fields[changeable], [*saved][changeable], strict=True)
-    )
+    values = dict(zip(Game._fields[changeable], tuple(saved)[changeable], strict=True))
     if not write(db, _UPDATE, key=game.id, read=game.version, **values):
         raise Conflict
     return saved
