@@ -22,8 +22,9 @@ from bot.storage.database import Database
 
 _WELCOME = """\
 This is the real bot in a simulated Discord. Type `/ttt start` below, press Enter, then press the \
-send arrow. **Viewing as**, above, switches player; Player 1 is an admin. \
-Scroll down if a reply is out of sight."""
+send arrow. Where a narrow window hides the arrow, press Esc and then Enter.
+**Viewing as**, above, switches player; Player 1 is an admin. Scroll down if a reply is out of \
+sight."""
 
 
 def run_demo(*, open_browser: bool) -> None:
