@@ -4,7 +4,8 @@ import asyncio
 import tempfile
 import time
 import webbrowser
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from threading import Thread
 
@@ -47,9 +48,7 @@ async def _serve_until_signalled(bot: Bot, *, open_browser: bool) -> None:
 
 
 async def _serve(bot: Bot, stop: asyncio.Event, *, open_browser: bool) -> None:
-    async with simcord.run(bot, shard_count=1, settle_timeout=60, check_errors=False) as world:
-        _set_clock(world)
-        world.backend.bot_user.name = "Tic-tac-toe"
+    async with simulated_discord(bot) as world:
         server = world.create_guild("Demo")
         channel = server.create_text_channel("tic-tac-toe")
         admin = server.create_role("Admin", permissions=ADMIN_PERMISSIONS)
@@ -65,19 +64,30 @@ async def _serve(bot: Bot, stop: asyncio.Event, *, open_browser: bool) -> None:
                 Thread(target=webbrowser.open, args=(preview.url,), daemon=True).start()
             closed = asyncio.create_task(preview.wait_closed())
             while not (closed.done() or stop.is_set()):
-                await _tick(world, preview)
+                with suppress(simcord.SetupError, TimeoutError):  # The page or the bot is busy.
+                    if await tick(world, bot):
+                        await preview.refresh()
                 await asyncio.wait((closed,), timeout=0.5)
 
 
-async def _tick(world: simcord.Env, preview: simcord.Preview) -> None:
-    """Let the bot's timers run, and show the page anything that they sent."""
+@asynccontextmanager
+async def simulated_discord(bot: Bot) -> AsyncIterator[simcord.Env]:
+    """Run the bot in a simulated Discord whose clock shows the real time."""
+    async with simcord.run(bot, shard_count=1, settle_timeout=60, check_errors=False) as world:
+        world.backend.bot_user.name = "Tic-tac-toe"
+        # The clock jumps by months here, and the sweeper would make up every round that it missed.
+        await bot.sweeper.cog_unload()
+        _set_clock(world)
+        yield world
+
+
+async def tick(world: simcord.Env, bot: Bot) -> bool:
+    """Let time pass for the bot, and sweep. Say whether it sent anything."""
     _set_clock(world)
     requests = len(world.http_requests)
-    with suppress(simcord.SetupError, TimeoutError):  # The page or the bot is still busy.
-        # The public `settle` would make any press fail that came while it ran.
-        await world._settle_internal()
-        if len(world.http_requests) > requests:
-            await preview.refresh()
+    await bot.sweeper.sweep()
+    await bot.idle()
+    return len(world.http_requests) > requests
 
 
 def _set_clock(world: simcord.Env) -> None:

@@ -150,6 +150,11 @@ class Bot(commands.AutoShardedBot):
         """Run something in the background, which `finish` waits for."""
         self._track(asyncio.create_task(work))
 
+    async def idle(self) -> None:
+        """Wait until nothing is under way."""
+        while self._under_way:  # An answer can set the computer thinking.
+            await asyncio.wait(self._under_way)
+
     async def finish(self, patience: float) -> None:
         """Take no more interactions, and give the answers under way some seconds to go out."""
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
@@ -157,8 +162,7 @@ class Bot(commands.AutoShardedBot):
             self._registration.cancel()
         with suppress(TimeoutError):
             async with asyncio.timeout(patience):
-                while self._under_way:  # An answer can set the computer thinking.
-                    await asyncio.wait(self._under_way)
+                await self.idle()
 
     async def close(self) -> None:
         """Disconnect, and end the engine."""

@@ -1,4 +1,4 @@
-"""The real client inside simcord. No other test file knows that library."""
+"""The real client inside simcord. Only the demo's own tests also know that library."""
 
 import asyncio
 from contextlib import asynccontextmanager
