@@ -108,12 +108,15 @@ class Bot(commands.AutoShardedBot):
         )
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """Skip the search for listeners, which every interaction would pay for twice in vain."""
-        has_listeners = event in self._listeners or f"on_{event}" in self.extra_events
-        if has_listeners or event not in {"interaction", "socket_event_type"}:
+        """Do as discord.py does, but cheaply for the two events that every interaction raises."""
+        handler = f"on_{event}"
+        if event in self._listeners or handler in self.extra_events:
             super().dispatch(event, *args, **kwargs)
-        elif event == "interaction" and args[0].message:
-            self.spawn(self.on_interaction(*args))
+        elif event == "interaction":
+            if args[0].message:  # A command has its task already.
+                self.spawn(self.on_interaction(*args))
+        elif hasattr(self, handler):
+            super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Answer a button. Commands go through the tree."""

@@ -38,11 +38,6 @@ def note_arrival(interaction: discord.Interaction) -> None:
     interaction.extras["arrived"] = time.monotonic()
 
 
-def is_answered(interaction: discord.Interaction) -> bool:
-    """Say whether Discord has taken the interaction's response."""
-    return "answered" in interaction.extras
-
-
 async def post(
     interaction: discord.Interaction, screen: Screen, *, private: bool = False
 ) -> tuple[int, bool]:
@@ -63,8 +58,7 @@ async def edit(interaction: discord.Interaction, screen: Screen) -> None:
 
 async def defer(interaction: discord.Interaction) -> None:
     """Respond with a private "thinking", for `tell` to fill in."""
-    body = {"type": Response.deferred_channel_message.value, "data": {"flags": _PRIVATE}}
-    await call_back(interaction, body, is_post=False)
+    await call_back(interaction, Response.deferred_channel_message, {"flags": _PRIVATE})
     _note_answer(interaction)
     take_back(interaction)
 
@@ -80,7 +74,7 @@ async def tell(interaction: discord.Interaction, screen: Screen) -> None:
         await interaction.response.autocomplete([])
     elif interaction.extras.pop("replace", False):
         await interaction.edit_original_response(**arguments(screen))
-    elif is_answered(interaction):
+    elif interaction.response.is_done():
         await interaction.followup.send(**arguments(screen), ephemeral=True)
     else:
         await post(interaction, screen, private=True)
@@ -89,7 +83,7 @@ async def tell(interaction: discord.Interaction, screen: Screen) -> None:
 async def apologise(interaction: discord.Interaction, text: str) -> None:
     """Tell the user why nothing happened, unless they have had an answer. This never raises."""
     try:
-        if not is_answered(interaction) or "replace" in interaction.extras:
+        if not interaction.response.is_done() or "replace" in interaction.extras:
             await tell(interaction, Screen(text))
     except UNDELIVERED as error:
         log.info("interaction %d got no apology: %r", interaction.id, error)
@@ -115,5 +109,4 @@ async def report(interaction: discord.Interaction, error: BaseException) -> None
 
 
 def _note_answer(interaction: discord.Interaction) -> None:
-    interaction.extras["answered"] = True
     ANSWER_SECONDS.observe(time.monotonic() - interaction.extras["arrived"])

@@ -10,7 +10,7 @@ import discord
 from bot.chat.boards import Boards
 from bot.chat.deletions import Deletions
 from bot.chat.journal import log_change
-from bot.chat.replies import is_answered, take_back, tell
+from bot.chat.replies import take_back, tell
 from bot.chat.shards import Shards
 from bot.chat.thinker import Thinker
 from bot.language import language_for
@@ -151,7 +151,7 @@ class Responder:
             now=int(self._clock()),
             shard=self._shards.serving(interaction.guild_id),
             is_alone=interaction.context.dm_channel,
-            unseen=tuple([each.id for each in theirs if not is_answered(each)]),
+            unseen=tuple([each.id for each in theirs if not each.response.is_done()]),
             parent_id=getattr(interaction.channel, "parent_id", None),
             role_ids=role_ids(interaction.user) or (),
             language=language_for(str(interaction.guild_locale), str(interaction.locale)),

@@ -1,19 +1,14 @@
-"""Screens as Discord's JSON, and the two short cuts through discord.py that every tap takes.
-
-The short cuts use its internals. They spare it building objects that nothing reads.
-"""
+"""Screens as Discord's JSON, and presses from it, without building objects that nothing reads."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import discord
-from discord import ChannelType, ComponentType, InteractionResponseType
+from discord import ChannelType, ComponentType, InteractionResponseType, InteractionType
 
-from bot.chat.callback import call_back
+from bot.chat.callback import Json, call_back
 from bot.screens.screen import Picker, Screen
-
-Json = dict[str, Any]
 
 _ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
 _MOST_PICKS = 25
@@ -30,8 +25,7 @@ async def respond(
         "allowed_mentions": {"parse": [], "users": _pinged(screen)},
         **extra,
     }
-    is_post = kind is InteractionResponseType.channel_message
-    return await call_back(interaction, {"type": kind.value, "data": data}, is_post=is_post)
+    return await call_back(interaction, kind, data)
 
 
 def read_only_ids_of_pressed_messages(client: discord.Client) -> None:
@@ -40,18 +34,25 @@ def read_only_ids_of_pressed_messages(client: discord.Client) -> None:
     parse = state.parsers["INTERACTION_CREATE"]
 
     def parse_less(event: Any) -> None:
-        if "message" not in event:
+        if event["type"] != InteractionType.component.value:
             parse(event)
             return
-        event = event.copy()
-        sent, pressed = event.pop("message"), discord.Message.__new__(discord.Message)
-        pressed.id = int(sent["id"])
-        pressed.flags = discord.MessageFlags._from_value(sent.get("flags", 0))
+        event, data = event.copy(), event["data"]
+        message = event.pop("message")
         interaction = discord.Interaction(data=event, state=state)
-        interaction.message = pressed
+        interaction.message = _bare_message(interaction, message)
+        state._view_store.dispatch_view(data["component_type"], data["custom_id"], interaction)
         client.dispatch("interaction", interaction)
 
     state.parsers["INTERACTION_CREATE"] = parse_less
+
+
+def _bare_message(interaction: discord.Interaction, sent: Json) -> discord.Message:
+    bare: Any = discord.Message.__new__(discord.Message)
+    bare._state = interaction._state
+    bare.guild, bare.channel = interaction.guild, interaction.channel
+    bare.id, bare.flags = int(sent["id"]), discord.MessageFlags._from_value(sent.get("flags", 0))
+    return cast(discord.Message, bare)
 
 
 def arguments(screen: Screen) -> Json:

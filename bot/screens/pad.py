@@ -17,6 +17,9 @@ _SENDS_ANYWHERE = "🆓"
 _OPEN_BOARD = "🔍"
 SIGNS = (_EMPTY, *_SENDS_TO, _SENDS_ANYWHERE, _OPEN_BOARD)
 
+_Look = tuple[Square, Side | None, Colour, bool]
+"""A square, who holds it, its colour and whether it is off."""
+
 
 def draw_pad(game: Game, chosen: int | None) -> Rows:
     """Draw the squares. On a nested board, draw one small board, or else the choice of them."""
@@ -38,17 +41,14 @@ def _squares(game: Game) -> list[Button]:
 
 
 @lru_cache(maxsize=1024)  # Most boards are one of a few openings.
-def _looks(
-    rules: Rules, moves: Moves, is_on: bool
-) -> list[tuple[Square, Side | None, Colour, bool]]:
-    """Return each square with its holder, its colour and whether it is off."""
+def _looks(rules: Rules, moves: Moves, is_on: bool) -> tuple[_Look, ...]:
     colours = dict.fromkeys(rules.fading(moves), Colour.RED)
     colours |= dict.fromkeys(rules.line(moves), Colour.BLUE)
     playable = rules.legal_moves(moves) if is_on else ()
-    return [
+    return tuple(
         (square, side, colours.get(square, Colour.GREY), square not in playable)
         for square, side in enumerate(rules.board(moves))
-    ]
+    )
 
 
 def _cells(game: Game, small: int) -> list[Button]:

@@ -266,4 +266,7 @@ async def test_a_listener_hears_presses_too(fake, client):
     board = await start(client)
     heard = asyncio.ensure_future(client.bot.wait_for("interaction", timeout=3))
     assert len((await fake.tap(ANN, board, "A1")).message.marks) == 2
-    assert (await heard).message.id == board.id
+    press = await heard
+    await client.idle()
+    assert press.message.jump_url.endswith(f"/{board.place.id}/{board.id}")
+    assert press.response.is_done()

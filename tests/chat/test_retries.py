@@ -14,6 +14,8 @@ TROUBLES = {
     "failed after": {"status": 502, "after_effect": True},
     "dropped": {"status": 500, "drop": True},
     "dropped after": {"status": 500, "drop": True, "after_effect": True},
+    "failed three times": {"status": 500, "times": 3},
+    "dropped twice after": {"status": 500, "drop": True, "after_effect": True, "times": 2},
 }
 
 
@@ -48,7 +50,7 @@ async def test_a_deferred_answer_is_filled_in_although_its_receipt_was_lost(fake
     assert hint.notice.startswith("Play **")
 
 
-async def test_a_response_is_not_sent_again_into_a_ban(fake, client):
+async def test_a_ban_is_a_failure_and_the_move_stands(fake, client):
     board = (await fake.command(ANN, fake.place(), "start", first="me")).message
     fake.fail("callback", 429, ban=True)
     assert "Sorry" in (await fake.tap(ANN, board, "A1")).notice
@@ -68,3 +70,8 @@ async def test_however_slow_the_second_worker_is_it_leaves_the_board_alone(fake,
     assert fake.requests == []
     tap.cancel()
     fake.interactions.popitem()
+
+
+async def test_lasting_trouble_is_given_up_in_time_for_an_apology(fake, client):
+    fake.fail("callback", 429, times=4)
+    assert "Sorry" in (await fake.command(ANN, fake.place(), "help")).notice

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.storage.connect import connect
-from bot.storage.database import Database
+from bot.storage.database import Database, Unavailable
 from tests.support.payloads import User
 from tests.support.workers import Client
 
@@ -73,3 +73,18 @@ async def test_a_reminder_and_a_timeout_happen_once(fake, client, both):
         await asyncio.gather(client.sweep(), both.second.sweep())
     assert "Cancelled" in board.text
     assert [request.split()[0] for request in fake.requests] == ["POST", "PATCH"]
+
+
+@pytest.mark.parametrize("status", [429, 500])
+async def test_a_retry_does_not_take_the_other_workers_apology_for_its_board(
+    fake, client, both, status
+):
+    async def stalled(action):
+        await failed.struck.wait()
+        raise Unavailable
+
+    failed = fake.fail("callback", status)
+    both.second.database.run = stalled
+    challenge = await fake.command(ANN, fake.place(), "start", opponent=BOB)
+    await client.idle()
+    assert "try again" in challenge.notice
