@@ -24,7 +24,7 @@ from tests.support.loopback import loopback
 from tests.support.postgres import PROGRAMS, running_postgres
 from tests.support.workers import Process, cpu_seconds, memory_mib
 
-ROUNDS = 13
+ROUNDS = 31
 GAMES = 400  # In one round.
 FLOOR = [sys.executable, "-m", "bench.floor"]
 
