@@ -37,7 +37,7 @@ def best_in_sight(
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def best_moves(rules: Rules, moves: Moves) -> list[Square]:
     """Return the perfect moves. Of those that only draw, keep the ones that set the best traps."""
     best = _highest(score_moves(rules, moves))

@@ -18,7 +18,7 @@ from bot.storage.games import Game
 RETHINK_SECONDS = 5
 """When the sweeper asks again for a move that has not come, as after a restart."""
 
-_judged = lru_cache(maxsize=1024)(player.judge_moves)  # Most games share their first moves.
+_judged = lru_cache(maxsize=4096)(player.judge_moves)  # Most games share their first moves.
 
 
 def answer_if_known(game: Game, now: int) -> Game:
