@@ -83,8 +83,9 @@ async def test_a_retry_does_not_take_the_other_workers_apology_for_its_board(
         await failed.struck.wait()
         raise Unavailable
 
-    failed = fake.fail("callback", status)
+    failed = fake.fail("callback", status, hold=asyncio.Event())
     both.second.database.run = stalled
     challenge = await fake.command(ANN, fake.place(), "start", opponent=BOB)
+    failed.hold.set()
     await client.idle()
     assert "try again" in challenge.notice
