@@ -22,8 +22,10 @@ def enter(db: Connection, request: Request) -> list[Game]:
     return games.in_channel(db, request.channel_id, request.id)
 
 
-def require_welcome(request: Request, server: Server) -> None:
-    """Refuse a channel or a member that the admins have left out."""
+def require_welcome(
+    request: Request, server: Server, opponent_roles: Sequence[int] | None = None
+) -> None:
+    """Refuse a channel, a member or an opponent that the admins have left out."""
     if not request.can_post:  # The app has left the server, so nobody could change the lists.
         return
     channels = {request.channel_id, request.parent_id}
@@ -31,6 +33,8 @@ def require_welcome(request: Request, server: Server) -> None:
         raise Refused("wrong channel", server=server)
     if not has_role(server, request.role_ids):
         raise Refused("wrong role", server=server)
+    if opponent_roles is not None and not has_role(server, opponent_roles):
+        raise Refused("opponent's role", server=server)
 
 
 def has_role(server: Server, role_ids: Sequence[int]) -> bool:

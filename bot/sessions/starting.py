@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from zlib import crc32
 
 from bot.game.rules import other
-from bot.sessions.admission import enter, has_role, make_room, require_rested, require_welcome
+from bot.sessions.admission import enter, make_room, require_rested, require_welcome
 from bot.sessions.finding import find_game, require_player
 from bot.sessions.request import Outcome, Refused, Request, Setup
 from bot.sessions.results import store
@@ -38,9 +38,7 @@ def start(
     if started := _already_started(here, request):
         return started
     server = servers.load(db, request.guild_id)
-    require_welcome(request, server)
-    if request.can_post and opponent_roles is not None and not has_role(server, opponent_roles):
-        raise Refused("opponent's role", server=server)
+    require_welcome(request, server, opponent_roles)
     if not is_paid_for:
         require_rested(db, request, server)
 
