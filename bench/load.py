@@ -17,7 +17,7 @@ SERVERS = 1000
 @cache  # A slow player would leave the bot idle, and the channels not busy.
 def careful(block):
     """Return the squares that win, or else block, or else are free."""
-    marks = [marks_in(block).get(name) for name in NAMES]
+    marks = list(map(marks_in(block).get, NAMES))
     free, *sides = (
         [s for s, held in enumerate(marks) if held == kind] for kind in (None, "X", "O")
     )

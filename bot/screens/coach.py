@@ -9,7 +9,6 @@ from bot.language import phrase, say, say_counted
 from bot.screens.commentary import board_block, move_played, name, players
 from bot.screens.screen import Button, Colour, Screen, button_id
 from bot.storage.games import Game
-from bot.text.board import draw_board
 from bot.text.nested import is_nested
 
 _WHY: dict[Why, str] = {
@@ -43,8 +42,8 @@ def draw_hint(game: Game, prospects: Prospects) -> Screen:
         )
     hint = say(text, square=name(game, square), percent=min(99, round(100 * prospects[square])))
     # The pad has no names on it, so show where the square is.
-    board = draw_board(game.rules, (*game.moves, square), game.marks, is_live=False)
-    return Screen(f"{hint}\n```\n{board}\n```")
+    board = board_block(game._replace(moves=(*game.moves, square)), is_live=False)
+    return Screen(f"{hint}\n{board}")
 
 
 def draw_review(game: Game, turn: int) -> Screen:

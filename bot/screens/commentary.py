@@ -66,9 +66,10 @@ def variant_line(game: Game) -> str:
     return f"-# **{say(game.rules.TITLE)}** · {say(game.rules.SUMMARY)}"
 
 
-def board_block(game: Game, chosen: int | None = None) -> str:
-    """Draw the board as a code block."""
-    board = draw_board(game.rules, game.moves, game.marks, chosen, is_live=not game.ending)
+def board_block(game: Game, chosen: int | None = None, *, is_live: bool = True) -> str:
+    """Draw the board as a code block. Only a live one, in a game under way, shows where to play."""
+    is_live = is_live and not game.ending
+    board = draw_board(game.rules, game.moves, game.marks, chosen, is_live=is_live)
     return f"```\n{board}\n```"
 
 
