@@ -234,6 +234,17 @@ async def test_a_failed_registration_does_not_stop_the_bot(fake, database):
         assert (await start(client)).free_squares
 
 
+async def test_a_board_whose_posting_failed_after_taking_effect_is_still_retired(fake, client):
+    fake.fail("callback", 500, after_effect=True)
+    place = fake.place("group DM")
+    first = (await fake.command(ANN, place, "start", first="me")).message
+    await client.idle()
+    second = (await fake.command(ANN, place, "move", square="A1")).message
+    await client.idle()
+    assert first != second
+    assert fake.live_boards(place) == [second]
+
+
 async def test_a_deleted_board_is_tried_only_once(fake, client):
     board = (await fake.command(ANN, place := fake.place(), "start")).message
     await client.idle()
