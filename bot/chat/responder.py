@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
@@ -35,6 +36,7 @@ _HEAD_START_SECONDS = 0.5
 def may_refuse(handler: Handler[P]) -> Handler[P]:
     """Have a handler's refusals explained to the user."""
 
+    @wraps(handler)
     async def explaining(
         responder: "Responder",
         interaction: discord.Interaction,
