@@ -15,17 +15,18 @@ from bot.chat.admin import ADMIN_PERMISSIONS
 from bot.chat.client import Bot
 from bot.computer.player import prepare
 from bot.config import Settings
+from bot.demo.page import Page
 from bot.game import VARIANTS
 from bot.logs import start_logging
 from bot.signals import stop_signal
 from bot.storage.connect import connect
 from bot.storage.database import Database
 
+_PEOPLE = ("Alice", "Bob", "Carol", "Dave")
 _WELCOME = """\
-This is the real bot in a simulated Discord. Type `/ttt start` below, press Enter, then press the \
-send arrow. Where a narrow window hides the arrow, press Esc and then Enter.
-**Viewing as**, above, switches player; Player 1 is an admin. Scroll down if a reply is out of \
-sight."""
+This is the real bot in a simulated Discord. Type `/ttt start` below and press Enter to play the \
+computer, or `/ttt start Bob` to challenge Bob.
+**Viewing as**, above, switches between four people. Alice is the admin."""
 
 
 def run_demo(*, open_browser: bool) -> None:
@@ -52,21 +53,24 @@ async def _serve(bot: Bot, stop: asyncio.Event, *, open_browser: bool) -> None:
         server = world.create_guild("Demo")
         channel = server.create_text_channel("tic-tac-toe")
         admin = server.create_role("Admin", permissions=ADMIN_PERMISSIONS)
-        players = [
-            server.add_member(world.create_user("Player 1"), roles=[admin]),
-            server.add_member(world.create_user("Player 2")),
+        people = [
+            server.add_member(world.create_user(name), roles=[admin] if name == _PEOPLE[0] else [])
+            for name in _PEOPLE
         ]
-        await server.create_webhook(channel, "Demo").send(_WELCOME)
-        async with world.preview(channel, viewers=players, layout="channel") as preview:
-            print(f"The demo is at {preview.url}", flush=True)
+        guide = server.create_webhook(channel, "Demo")
+        await guide.send(_WELCOME)
+        page = Page(world, channel, people, guide)
+        async with page:
+            print(f"The demo is at {page.url}", flush=True)
             print("Type /ttt start in its message box. Ctrl-C here ends it.", flush=True)
             if open_browser:  # A text-mode browser would not return until it is closed.
-                Thread(target=webbrowser.open, args=(preview.url,), daemon=True).start()
-            closed = asyncio.create_task(preview.wait_closed())
+                Thread(target=webbrowser.open, args=(page.url,), daemon=True).start()
+            closed = asyncio.create_task(page.wait_closed())
             while not (closed.done() or stop.is_set()):
-                with suppress(simcord.SetupError, TimeoutError):  # The page or the bot is busy.
-                    if await tick(world, bot):
-                        await preview.refresh()
+                async with page.turn:
+                    with suppress(TimeoutError):  # The bot is still thinking.
+                        if await tick(world, bot):
+                            await page.refresh()
                 await asyncio.wait((closed,), timeout=0.5)
 
 
