@@ -1,0 +1,138 @@
+"""The demo as a newcomer meets it: the real process, played in Chromium by key presses."""
+
+import os
+import re
+import shutil
+import sys
+from datetime import datetime, timedelta
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.support.loopback import until
+from tests.support.workers import Process
+
+CHROMIUM = os.environ.get("CHROMIUM_BIN") or shutil.which("chromium")
+OFFLINE = ["--disable-gpu", "--disable-quic", "--no-proxy-server"]
+PATIENCE = 120  # Seconds, which only a failing test uses up.
+DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 664}
+SQUARES, FREE = [column + row for row in "123" for column in "ABC"], "▫️"
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM, reason="needs chromium on the PATH, or CHROMIUM_BIN set to such a browser"
+)
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@pytest.fixture
+async def page(fake, tmp_path):
+    """A browser's page that has opened the demo, and must raise no error."""
+    command = [sys.executable, "-m", "bot", "demo", "--no-browser"]
+    demo = await Process(fake, tmp_path, command, DISCORD_TOKEN="").launch()
+    async with demo, async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        page, faults = await browser.new_page(viewport=PHONE, timezone_id="Asia/Tokyo"), []
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", lambda fault: faults.append(fault))
+        await until(lambda: "Ctrl-C" in demo.output or not demo.running, PATIENCE)
+        assert demo.running, demo.output
+        await page.goto(re.search(r"http://\S+", demo.output)[0])
+        await expect(newest(page)).to_contain_text("Type /ttt start below and press Enter")
+        yield page
+        await browser.close()
+    assert not faults
+    assert "Traceback" not in demo.output
+
+
+def newest(page):
+    return page.locator(".channel-message").last
+
+
+def viewer(page):
+    return page.get_by_label("Viewing as", exact=True)
+
+
+def arrow(page):
+    return page.get_by_label("Send", exact=True)
+
+
+async def enter(page, line):
+    await page.keyboard.type(line)
+    await page.keyboard.press("Enter")
+
+
+async def answer_to(page, line):
+    """Enter a line, and wait for a new message and for the bot to finish with it."""
+    before = await newest(page).get_attribute("data-message-id")
+    await enter(page, line)
+    await expect(newest(page)).not_to_have_attribute("data-message-id", before)
+    await expect(newest(page)).not_to_contain_text("thinking")
+    return newest(page)
+
+
+async def view_as(page, name):
+    await viewer(page).select_option(label=name)
+    await page.wait_for_function("() => simcordPreview.ready")
+
+
+async def assert_on_screen(*parts):
+    for part in parts:
+        await expect(part).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+async def test_a_newcomer_plays_a_whole_game_as_the_board_says(page, screen):
+    await page.set_viewport_size(screen)
+    board = await answer_to(page, "/ttt start")
+    line = re.search(r"type (/ttt move \w+)", await board.inner_text())[1]
+    for _ in range(5):
+        await assert_on_screen(board, arrow(page), viewer(page))
+        board = await answer_to(page, line)
+        if "your turn" not in await board.inner_text():
+            break
+        pad = await board.locator(".component-button").all_inner_texts()
+        line = f"/ttt move {SQUARES[pad.index(FREE)]}"
+    await expect(board).to_contain_text(re.compile("wins|draw", re.IGNORECASE))
+    await assert_on_screen(board, board.get_by_role("button", name="Play again"))
+
+
+async def test_a_duel_keeps_true_time(page):
+    await expect(viewer(page).locator("option")).to_have_count(4)
+    await answer_to(page, "/ttt start @bob first: me")
+    await view_as(page, "Bob")
+    await newest(page).get_by_role("button", name="Accept").click()
+    await expect(newest(page)).to_contain_text("Time runs out")
+    clock = newest(page).locator("time.discord-timestamp")
+    deadline = datetime.fromisoformat(await clock.get_attribute("datetime"))
+    for left, words in [(300, "in 5 minutes"), (20, "in 20 seconds")]:
+        await page.clock.set_fixed_time(deadline - timedelta(seconds=left))
+        await expect(clock).to_have_text(words)
+
+    sent = newest(page).locator("time.message-time")
+    in_tokyo = datetime.fromisoformat(await sent.get_attribute("datetime")) + timedelta(hours=9)
+    await expect(sent).to_contain_text(f"{in_tokyo:%I:%M}".lstrip("0"))
+
+    refusal = await answer_to(page, "/ttt-admin clock 1")
+    await expect(refusal).to_contain_text("Bob may not use /ttt-admin clock. Switch Viewing as to")
+    await view_as(page, "Alice")
+    await assert_on_screen(newest(page))
+    await expect(await answer_to(page, "/ttt-admin clock 7")).to_contain_text("7 min")
+
+
+async def test_no_way_of_entering_a_command_is_lost(page):
+    await expect(await answer_to(page, "hello")).to_contain_text("hello")
+    await enter(page, "/ttt mvoe A1")
+    await expect(newest(page)).to_contain_text("/ttt mvoe A1 is not a command")
+
+    await page.keyboard.type("/ttt sta")  # Half a name is still completed by the picker.
+    await expect(page.get_by_role("option", name="/ttt start")).to_be_visible()
+    await page.keyboard.press("Enter")
+    await assert_on_screen(page.get_by_label("Command /ttt start"), arrow(page))
+    await arrow(page).click()
+    await expect(newest(page)).to_contain_text("your turn")
+
+    for line in ["/ttt resign", "/ttt start Alice", "/ttt move A1", "/ttt move square:B 2"]:
+        await enter(page, line)  # Without waiting for the answers.
+    await page.keyboard.type("/ttt hi")
+    await expect(newest(page)).to_contain_text("O played B2.")
+    await expect(page.get_by_label("Message", exact=True)).to_have_value("/ttt hi")
