@@ -7,10 +7,14 @@ import sys
 from datetime import datetime, timedelta
 
 import pytest
-from playwright.async_api import async_playwright, expect
 
 from tests.support.loopback import until
 from tests.support.workers import Process
+
+if not os.environ.get("CHROMIUM_BIN"):  # Whoever names a browser, as CI does, wants no skipping.
+    pytest.importorskip("playwright")
+
+from playwright.async_api import async_playwright, expect
 
 CHROMIUM = os.environ.get("CHROMIUM_BIN") or shutil.which("chromium")
 OFFLINE = ["--disable-gpu", "--disable-quic", "--no-proxy-server"]
