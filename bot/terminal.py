@@ -13,28 +13,54 @@ from bot.text.board import draw_board, draw_numbered_board
 from bot.text.nested import is_nested
 
 LEAVE = "0"
+MARKS = "XO"
+LONGEST_LINE = 1000
 
 
 def play_two_players(rules: Rules) -> None:
     """Play one game between two people. X starts."""
     print(f"Tic-tac-toe for two players. Enter {LEAVE} to leave.")
+    if not is_nested(rules):
+        print("The positions are numbered 1 to 9, row by row from the top left, as shown beside")
+        print("the board. Take turns entering the position that you want to mark.")
     explain(rules)
-    squares = every_square(rules) if is_nested(rules) else "1..9"
-    moves: Moves = ()
-    print(draw_numbered_board(rules, moves))
-    while rules.legal_moves(moves):
-        prompt = f"{len(moves) + 1}. Enter the move ({squares}) for {'XO'[side_to_move(moves)]}: "
-        square = ask_square(rules, moves, prompt)
-        if square is None:
+
+    moves: Moves = ()  # The squares played so far, in order.
+    display_board(rules, moves)
+    while True:
+        square = make_move(rules, moves)
+        if square is None:  # The player wants to leave.
             break
         moves += (square,)
-        print(draw_numbered_board(rules, moves))
-    else:
-        winner = rules.winner(moves)
-        print(
-            "It's a tie." if winner is None else f"Congratulations player {'XO'[winner]}. You WON!"
-        )
+        display_board(rules, moves)
+        result = check_board(rules, moves)
+        if result is not None:
+            print(result)
+            break
     print("Exiting program...")
+
+
+def display_board(rules: Rules, moves: Moves) -> None:
+    """Print the board, with the positions beside it."""
+    print(draw_numbered_board(rules, moves))
+
+
+def make_move(rules: Rules, moves: Moves) -> Square | None:
+    """Ask the player whose turn it is for a free square. Return None if they want to leave."""
+    number = len(moves) + 1
+    mark = MARKS[side_to_move(moves)]
+    squares = every_square(rules) if is_nested(rules) else "1..9"
+    return ask_square(rules, moves, f"{number}. Enter the move ({squares}) for {mark}: ")
+
+
+def check_board(rules: Rules, moves: Moves) -> str | None:
+    """Return the result to announce, or None if the game goes on."""
+    winner = rules.winner(moves)
+    if winner is not None:
+        return f"Congratulations player {MARKS[winner]}. You WON!"
+    if not rules.legal_moves(moves):
+        return "It's a tie."
+    return None
 
 
 def play_computer(rules: Rules, level: Level, rng: Random) -> None:
@@ -112,7 +138,17 @@ def ask(prompt: str) -> str:
     """Read one line. Piped input is echoed, so that the output reads as if it had been typed."""
     if sys.stdin is None:  # It was closed before the program began.
         raise EOFError
-    entry = input(prompt)
-    if not sys.stdin.isatty():
-        print("".join(filter(str.isprintable, entry)))
-    return entry
+    if sys.stdin.isatty():
+        return input(prompt)
+    while True:
+        print(prompt, end="", flush=True)
+        line = sys.stdin.readline(LONGEST_LINE + 1)
+        if not line:
+            raise EOFError
+        entry = line.removesuffix("\n")
+        if len(entry) <= LONGEST_LINE:
+            print("".join(filter(str.isprintable, entry)))
+            return entry
+        print(f"\nThat line is too long: the limit is {LONGEST_LINE} characters.", flush=True)
+        while line and not line.endswith("\n"):  # Skip the rest of it, a piece at a time.
+            line = sys.stdin.readline(LONGEST_LINE)

@@ -1,9 +1,11 @@
+import io
 import signal
 import subprocess
 import sys
 
 import pytest
 
+from bot import terminal
 from bot.game import VARIANTS
 from bot.game.squares import square_name
 from tests.support.workers import ROOT
@@ -84,3 +86,28 @@ def test_every_variant_can_be_played_to_its_end(variant):
     entries = "".join(f"{square_name(square, size)}\n" for square in range(size**2)) * 100
     screen = play(entries, f"--variant={variant}", "--seed=1")
     assert "Play again?" in screen
+
+
+def test_the_welcome_explains_the_positions():
+    assert "numbered 1 to 9" in play("0\n", "--two-players").split("-------")[0]
+
+
+def test_the_three_classroom_steps_work_on_their_own(capsys, monkeypatch):
+    classic = VARIANTS["classic"]
+    monkeypatch.setattr("sys.stdin", io.StringIO("1\n5\n"))
+    assert terminal.make_move(classic, (0,)) == 4
+    terminal.display_board(classic, (0, 4))
+    assert "|X| | | 1 2 3\n-------\n| |O| | 4 5 6" in capsys.readouterr().out
+    assert terminal.check_board(classic, (0, 4)) is None
+    assert "player X" in terminal.check_board(classic, (0, 3, 1, 4, 2))
+
+
+def test_a_huge_line_is_refused_without_being_held(tmp_path, monkeypatch, capsys):
+    (tmp_path / "entries").write_text("5" + " " * 50_000_000 + "\n1\n")
+    with (tmp_path / "entries").open() as entries:
+        monkeypatch.setattr("sys.stdin", entries)
+        sizes, readline = [], entries.readline
+        entries.readline = lambda *limit: sizes.append(len(line := readline(*limit))) or line
+        assert terminal.make_move(VARIANTS["classic"], ()) == 0
+    assert max(sizes) <= terminal.LONGEST_LINE + 1
+    assert capsys.readouterr().out.count("too long") == 1
