@@ -9,11 +9,29 @@ from bot.game.rules import Square
 COLUMNS = "ABCDEFGHI"
 LONGEST_ENTRY = 20
 
-# What Cyrillic and Greek keyboards give for A, B and C: the lookalike, or the letter on that key.
-_OTHER_ALPHABETS = str.maketrans("аαф" + "вβби" + "сψ", "aaa" + "bbbb" + "cc")
-# Keycap emoji and direction marks wrap a character in these invisible categories.
+# What other keyboards give for each column: a letter that looks or sounds the same, or the one on
+# that key. Where they disagree the lookalike wins: Cyrillic "а" is A, although it is on the F key.
+_TYPED_FOR = {
+    "a": "аф α あぁアァ",
+    "b": "вби β",
+    "c": "с ψ",
+    "d": "д δ",
+    "e": "еєу ε えぇエェ",
+    "f": "φ",
+    "g": "гп γ",
+    "h": "нр η",
+    "i": "іш ι ı いぃイィ",
+    "3": "з",
+    ".": "ю 。、・·",
+    "-": "ー–—−‐",
+    '"': "«»„“”‘’「」『』【】",
+}
+_TO_ASCII = str.maketrans(
+    {typed: meant for meant, forms in _TYPED_FOR.items() for typed in forms.replace(" ", "")}
+)
+# Keycap emoji, accents and direction marks add a character of these categories.
 _INVISIBLE = {"Cf", "Me", "Mn"}
-_WRAPPING = " \t\r\n\"'`“”‘’()[].,!。"  # noqa: RUF001
+_WRAPPING = " \t\r\n\"'`()[].,!"
 _GAP = r"[\s,.:;/_-]*"
 _NAME = re.compile(rf"([a-z]){_GAP}(\d)|(\d){_GAP}([a-z])")
 
@@ -50,6 +68,6 @@ def suggest_squares(text: str, squares: Iterable[Square], size: int = 3) -> list
 
 def plain(text: str) -> str:
     """Undo what keyboards add to an entry: case, width, alphabet, quotes and stray spaces."""
-    folded = unicodedata.normalize("NFKC", text).casefold().translate(_OTHER_ALPHABETS)
+    folded = unicodedata.normalize("NFKD", text).casefold().translate(_TO_ASCII)
     visible = "".join(char for char in folded if unicodedata.category(char) not in _INVISIBLE)
     return visible.strip(_WRAPPING)

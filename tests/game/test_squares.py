@@ -45,3 +45,21 @@ def test_no_text_gives_a_square_off_the_board(entry):
 )
 def test_suggestions_fit_what_was_typed(typed, names):
     assert suggest_squares(typed, range(9)) == names.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "entries"),
+    [
+        ("A1", "А1 Α1 あ１ ア1 ｱ1 あ、１ 「あ１」 あ１。 Á1"),
+        ("B3", "В3 Β3 ｂ３ ВЗ ｂー３ «В3»"),
+        ("C2", "С2 ψ2 ｃ・２ С2ю"),
+        ("D4", "Д4 δ4 ｄ４ Д—4"),
+        ("E5", "Е5 е5 Ε5 у5 え５ エ5 5え え　５"),
+        ("F6", "φ6 ｆ６ ｆ．６"),
+        ("G7", "п7 Г7 γ7 ｇ７"),
+        ("H8", "Н8 Η8 р8 ｈ８"),
+        ("I9", "І9 Ι9 ш9 ı9 İ9 い９ イ9"),
+    ],
+)
+def test_every_column_can_be_typed_on_other_keyboards(name, entries):
+    assert {square_name(parse_square(entry, 9), 9) for entry in entries.split(" ")} == {name}
