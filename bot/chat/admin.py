@@ -1,6 +1,7 @@
 """The `/ttt-admin` slash commands, and their pickers and buttons."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any, cast
 
 import discord
@@ -97,13 +98,16 @@ class Admin(
             return
         server = await self._responder.run(interaction, admin.settings)
         old_x, old_o = (server.emojis or USUAL_MARKS).split()
-        marks = [(x or old_x).strip(), (o or old_o).strip()]
+        typed = [(x or old_x).strip(), (o or old_o).strip()]
         await defer(interaction)
-        trial = settings.draw_emoji_trial(marks)
-        if not (settings.could_be_marks(marks) and await _is_accepted(interaction, trial)):
-            await tell(interaction, Screen(say(_BAD_EMOJIS)))
-            return
-        await self._change(interaction, emojis=" ".join(marks))
+        if settings.could_be_marks(typed):
+            # Discord does not say which spellings of an emoji a button takes, so each is tried.
+            spellings = [dict.fromkeys((settings.standard_spelling(m), m)) for m in typed]
+            for marks in product(*spellings):
+                if await _is_accepted(interaction, settings.draw_emoji_trial(list(marks))):
+                    await self._change(interaction, emojis=" ".join(marks))
+                    return
+        await tell(interaction, Screen(say(_BAD_EMOJIS)))
 
     @app_commands.command(description=phrase("Set the language of shared messages."))
     @app_commands.describe(language=phrase("Private replies are always in each player's own"))

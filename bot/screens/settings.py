@@ -9,7 +9,9 @@ from bot.screens.pad import SIGNS, USUAL_MARKS
 from bot.screens.screen import Button, Colour, Picker, Screen, button_id, mentions
 from bot.storage.servers import Server
 
-_CUSTOM_EMOJI = re.compile(r"<a?:\w{2,32}:\d{17,19}>", re.ASCII)
+# Emojis in Discord but not in Unicode's list: a server's own, and a regional letter on its own.
+_DISCORD_EMOJI = re.compile(r"<a?:\w{2,32}:\d{17,19}>|[🇦-🇿]", re.ASCII)
+_INVISIBLE = re.compile(r"[\ufe0e\ufe0f\u200b\u200c\u200e\u200f\u2060\ufeff]")
 
 
 def draw_settings(server: Server) -> Screen:
@@ -74,10 +76,22 @@ def could_be_marks(marks: list[str]) -> bool:
     """Say whether these are two emojis that differ from each other and from the pad's signs."""
     from emoji import is_emoji  # Its table takes 5 MiB, and is rarely needed.
 
-    # A custom emoji is its id, whatever its name. Any other may come with a selector.
-    looks = {emoji.split(":")[-1].replace("\ufe0f", "") for emoji in (*marks, *SIGNS)}
-    are_emojis = all(is_emoji(mark) or _CUSTOM_EMOJI.fullmatch(mark) for mark in marks)
+    # A custom emoji is its id, whatever its name.
+    looks = {_bare(emoji).split(":")[-1] for emoji in (*marks, *SIGNS)}
+    are_emojis = all(is_emoji(mark) or _DISCORD_EMOJI.fullmatch(mark) for mark in map(_bare, marks))
     return are_emojis and len(looks) == len(marks) + len(SIGNS)
+
+
+def standard_spelling(mark: str) -> str:
+    """Return an emoji as Unicode lists it. Keyboards add and omit the invisible selectors."""
+    from emoji import demojize, emojize, is_emoji
+
+    bare = _bare(mark)
+    return emojize(demojize(bare)) if is_emoji(bare) else bare
+
+
+def _bare(mark: str) -> str:
+    return _INVISIBLE.sub("", mark)
 
 
 def _channels(server: Server) -> str:

@@ -177,6 +177,20 @@ async def test_an_unusable_emoji_is_refused_when_it_is_set(fake, admin, x):
     assert "X as ❎" in (await admin("show")).text
 
 
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [("🇽", "🇽"), ("❌\ufe0f", "❌"), ("❤", "❤\ufe0f"), ("\u200e👍🏽 ", "👍🏽"), ("🐱\ufe0f", "🐱")],
+)
+async def test_an_emoji_is_taken_as_keyboards_send_it(admin, typed, stored):
+    assert f"X as {stored} and O as 🇴." in (await admin("emojis", x=typed, o="🇴")).text
+
+
+async def test_the_typed_spelling_is_kept_if_discord_takes_only_that(fake, admin):
+    fake.fail("PATCH", 400, code=50035)
+    assert "X as ❌\ufe0f and" in (await admin("emojis", x="❌\ufe0f")).text
+    fake.invalid.clear()
+
+
 async def test_several_games_share_a_channel_without_crossing(fake, client, admin, start, place):
     await admin("games", count=2)
     alone, shared = await start(CAT, first="me"), await duel(fake, start, ANN, BOB)
