@@ -1,8 +1,8 @@
 FROM python:3.13-slim
 
 WORKDIR /app
-COPY requirements.txt .
-RUN pip install --no-cache-dir --requirement requirements.txt
+COPY requirements.txt requirements-engine.txt ./
+RUN pip install --no-cache-dir -r requirements.txt -r requirements-engine.txt
 COPY pyproject.toml README.md ./
 COPY bot bot
 RUN pip install --no-cache-dir --no-deps . && useradd ttt && install -d -o ttt /data

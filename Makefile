@@ -4,6 +4,7 @@ RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for name in python3 python python3.14 python3.13 python3.12 python3.11; do \
 	$$name -c '$(RECENT)' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --prefer-binary
 
 .PHONY: run test lint pin texts
 
@@ -25,17 +26,32 @@ lint: .venv/has-lint
 texts: .venv/has-test
 	$(BIN)/python -m bot.language.catalogues $(ADD)
 
-# Rewrites requirements.txt, after a change to the dependencies in pyproject.toml.
+# Rewrites the pinned requirements, after a change to the dependencies in pyproject.toml.
+PIN := $(BIN)/uv pip compile --universal --python-version 3.11 --no-header --no-annotate --quiet
 pin: $(BIN)/pip
-	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip compile pyproject.toml --extra engine --universal --python-version 3.11 \
-		--no-header --no-annotate --quiet --output-file requirements.txt
+	$(INSTALL) uv
+	$(PIN) pyproject.toml --output-file requirements.txt
+	echo numba | $(PIN) - --output-file requirements-engine.txt
 
-.venv/has-test .venv/has-lint: EXTRAS = test,lint
-.venv/has-demo: EXTRAS = demo,engine
-.venv/has-%: pyproject.toml requirements.txt | $(BIN)/pip
+.venv/has-bot: pyproject.toml requirements.txt requirements-engine.txt | $(BIN)/pip
 	@echo "Installing into .venv. This takes a minute the first time."
-	@$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable ".[$(EXTRAS)]"
+	@$(INSTALL) --requirement requirements.txt --editable .
+	@$(INSTALL) --only-binary :all: --requirement requirements-engine.txt 2>/dev/null || \
+		echo "numba could not be installed here. Everything works, but Ultimate plays weakly."
+	@touch $@
+
+.venv/has-demo: .venv/has-bot
+	@$(INSTALL) --editable ".[demo]" || echo "The demo could not be installed. The bot can run."
+	@touch $@
+
+.venv/has-test: .venv/has-bot
+	@$(INSTALL) --editable ".[test]"
+	@$(INSTALL) --editable ".[browser]" 2>/dev/null || \
+		echo "Playwright could not be installed here, so the tests in a browser are skipped."
+	@touch $@
+
+.venv/has-lint: .venv/has-test
+	@$(INSTALL) --editable ".[lint]"
 	@touch $@
 
 $(BIN)/pip:

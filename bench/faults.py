@@ -61,7 +61,7 @@ async def overlap(stage, scale):
     """Start two workers together on an empty database, and send both every interaction."""
     crowd = Crowd(stage.fake, round(50 * scale), think=0.1)
     async with await stage.worker().launch() as one, await stage.worker().launch() as two:
-        await until(lambda: len(stage.fake.sockets) == 2, 60)
+        await until(lambda: len(stage.fake.sockets) == 2)
         async with crowd.playing():
             await asyncio.sleep(20 * scale)
         refused = [answer.notice for answer in crowd.answers if answer.notice or not answer.took]
@@ -90,7 +90,7 @@ async def discord_trouble(stage, scale):
                     await fake.hang_up()
         struck = sum(fault.struck.is_set() for fault in fake.faults)
         fake.faults.clear()
-        await until(lambda: fake.sockets, 60)
+        await until(lambda: fake.sockets)
         drops = len(range(5, rounds, 20))
         return {"faults": struck, "drops": drops} | await stage.verdict(crowd, worker)
 

@@ -1,1 +1,3 @@
 """Tic-tac-toe for Discord and the terminal."""
+
+__version__ = "1.0.0"

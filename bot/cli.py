@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from bot import __version__
 from bot.computer.levels import DEFAULT_LEVEL, LEVELS
 from bot.game import DEFAULT_VARIANT, VARIANTS
 
@@ -24,13 +25,23 @@ No DISCORD_TOKEN is set. To put the bot on Discord:
 """
 DEMO_ADVICE = 'The demo is not installed. In the project\'s folder, run: pip install ".[demo]"'
 
+_CHORES = {"check", "backup", "restore", "forget"}  # Unlike a game or the bot, these have an end.
+_INTERRUPTED = 130
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line and return the exit status."""
     options = _parser().parse_args(arguments)
+    # A stray byte is only a bad entry, and a character that the console lacks only a blemish.
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     try:
         return _play(options) if options.command == "play" else _operate(options)
     except (KeyboardInterrupt, EOFError):
+        if options.command in _CHORES:
+            print(f"ttt: {options.command} was interrupted. Run it again.", file=sys.stderr)
+            return _INTERRUPTED
         print()
         return 0
     except BrokenPipeError:  # As in `ttt play | head`. Python would complain again on exit.
@@ -44,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Tic-tac-toe for Discord and the terminal.",
         epilog="With no command: run if DISCORD_TOKEN is set, else the set-up steps and the demo.",
     )
+    parser.add_argument("--version", action="version", version=f"ttt {__version__}")
     parser.set_defaults(no_browser=False)
     commands = parser.add_subparsers(dest="command", title="commands")
     commands.add_parser("run", help="run the Discord bot")
@@ -83,9 +95,6 @@ def _play(options: argparse.Namespace) -> int:
 
     from bot import terminal
 
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A stray byte is only a bad entry.
     rules = VARIANTS[options.variant]
     if options.two_players:
         terminal.play_two_players(rules)
@@ -95,10 +104,9 @@ def _play(options: argparse.Namespace) -> int:
 
 
 def _operate(options: argparse.Namespace) -> int:
-    import signal
+    from bot.signals import interrupt_on_stop_signal
 
-    # Until the bot takes the signals over there is nothing to finish, so either simply leaves.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_on_stop_signal()
 
     from pathlib import Path
 
@@ -109,7 +117,7 @@ def _operate(options: argparse.Namespace) -> int:
             return _demo(options)
         settings = load_settings(os.environ, Path(".env"))
         if options.command is None and not settings.token:
-            print(SETUP_STEPS, flush=True)
+            print(f"{settings.why_no_token}\n" if settings.near_miss else SETUP_STEPS, flush=True)
             return _demo(options)
         if options.command in {None, "run"}:
             from bot.worker import run_worker

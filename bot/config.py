@@ -1,12 +1,13 @@
 """Settings, from the environment and then from `.env`."""
 
-import codecs
 import io
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import webencodings
 from dotenv.parser import parse_stream
 
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
@@ -19,6 +20,10 @@ WIPED_DISK = (
     "HEROKU WIPES THIS SQLITE DATABASE AT EVERY RESTART, AT LEAST DAILY: ALL GAMES WILL BE LOST. "
     "Run: heroku addons:create heroku-postgresql"
 )
+
+_TOKEN_NAME = re.compile(r"(?i)(discord[_-]?)?(bot[_-]?|client_|api_)?token|discord_(key|secret)")
+_TOKEN_SHAPE = re.compile(r"(Bot )?[\w-]{23,28}\.[\w-]{6,7}\.[\w-]{27,}")
+_NEARLY_ENV = (".env?*", "env", "env.*", "?*.env", "bot/.env")
 
 _MOST_SHARDS = 10_000
 _LARGEST_ENV_FILE = 100_000
@@ -42,6 +47,14 @@ class Settings:
     metrics_port: int | None = None
     metrics_host: str = "0.0.0.0"
     on_heroku: bool = False
+    proxy: str = field(default="", repr=False)
+    no_proxy: str = ""
+    near_miss: str = field(default="", compare=False)  # Where a token that is not set seems to be.
+
+    @property
+    def why_no_token(self) -> str:
+        """What to tell an operator whose token is not set."""
+        return f"DISCORD_TOKEN is not set. {self.near_miss or TOKEN_ADVICE}"
 
     @property
     def loses_games_daily(self) -> bool:
@@ -58,8 +71,9 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
         if (cleaned := value.strip(_QUOTES_AND_SPACES))
     }
     shard_count = _number(values, "SHARD_COUNT", range(1, _MOST_SHARDS + 1), "a number from 1 up")
+    token = _token(values.get("DISCORD_TOKEN", ""))
     return Settings(
-        token=_token(values.get("DISCORD_TOKEN", "")),
+        token=token,
         database_url=values.get("DATABASE_URL", Settings.database_url),
         log_level=_log_level(values.get("LOG_LEVEL", Settings.log_level)),
         dev_guild_id=_number(
@@ -73,6 +87,10 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
         metrics_port=_number(values, "METRICS_PORT", range(1, 2**16), "a port from 1 to 65535"),
         metrics_host=values.get("METRICS_HOST", Settings.metrics_host),
         on_heroku="DYNO" in values,
+        # Other programs read these two in lower case first.
+        proxy=values.get("https_proxy") or values.get("HTTPS_PROXY", ""),
+        no_proxy=values.get("no_proxy") or values.get("NO_PROXY", ""),
+        near_miss="" if token else _near_miss(values, env_file),
     )
 
 
@@ -84,6 +102,26 @@ def _token(value: str) -> str:
     if not re.fullmatch(r"[\w.=+/-]*", token, re.ASCII):
         raise SetupError(f"DISCORD_TOKEN has characters that no bot token has. {TOKEN_ADVICE}")
     return token
+
+
+def _near_miss(values: Mapping[str, str], env_file: Path) -> str:
+    """Look for the token under another name, or in a file that is nearly `.env`."""
+    if name := _token_name(values):
+        return f"{name} is, though. If that is the bot's token, rename it to DISCORD_TOKEN."
+    for path in sorted(path for name in _NEARLY_ENV for path in env_file.parent.glob(name)):
+        with suppress(SetupError):
+            if name := _token_name(_read_env_file(path)):
+                rename = "" if name == "DISCORD_TOKEN" else f", and rename {name} to DISCORD_TOKEN"
+                return f"{path} has a token, but only {env_file} is read. Save it as that{rename}."
+    return ""
+
+
+def _token_name(values: Mapping[str, str]) -> str | None:
+    for name, value in values.items():
+        is_likely = _TOKEN_NAME.fullmatch(name) or _TOKEN_SHAPE.fullmatch(value)
+        if is_likely and not _TOKEN_SHAPE.search(name):  # The name goes into a message.
+            return name
+    return None
 
 
 def _log_level(value: str) -> str:
@@ -124,8 +162,11 @@ def _read_env_file(path: Path) -> dict[str, str]:
     if len(data) > _LARGEST_ENV_FILE:
         raise SetupError(f"{path} is larger than 100 kB. Start again from .env.example.")
 
+    content, _ = webencodings.decode(data, "utf-8")
+    # UTF-16 without a byte-order mark, as PowerShell's >> appends it, is ASCII between zeros.
+    lines = io.StringIO(content.replace("\0", ""), newline=None)
     values = {}
-    for binding in parse_stream(io.StringIO(_decode(data), newline=None)):
+    for binding in parse_stream(lines):
         if binding.error or (binding.key and binding.value is None):
             text = binding.original.string
             line = binding.original.line + text[: -len(text.lstrip())].count("\n")
@@ -133,11 +174,3 @@ def _read_env_file(path: Path) -> dict[str, str]:
         if binding.key and binding.value:
             values[binding.key.upper()] = binding.value
     return values
-
-
-def _decode(data: bytes) -> str:
-    """Decode whatever Notepad or PowerShell saved."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    # UTF-16 without a mark, or appended to a UTF-8 file by PowerShell's >>, is ASCII and zeros.
-    return data.replace(b"\0", b"").decode("utf-8-sig", "replace")

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from bot.config import Settings
 
 _INTERACTION_TOKEN = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s?'\"]+")
-_URL_PASSWORD = re.compile(r"://[^:/]*:(.+)@|[?&]password=([^&]+)")
+_URL_PASSWORD = re.compile(r"(?:://|^)[^:/]*:(?!//)(.+)@|[?&]password=([^&]+)")
 _LONG_SECRET = 4
 # discord.py's start-up warnings about features that this bot does without.
 _NOISE = re.compile("voice will NOT be supported|Guilds intent seems to be disabled")
@@ -43,7 +43,8 @@ def _pattern(secret: str) -> re.Pattern[str]:
 
 def start_logging(settings: Settings) -> None:
     """Send the log to standard error."""
-    passwords = ["".join(found) for found in _URL_PASSWORD.findall(settings.database_url)]
+    addresses = (settings.database_url, settings.proxy)
+    passwords = ["".join(found) for each in addresses for found in _URL_PASSWORD.findall(each)]
     secrets = [settings.token, *passwords, *map(unquote, passwords)]
     handler = logging.StreamHandler()
     handler.setFormatter(_SecretFreeFormatter([secret for secret in secrets if secret]))

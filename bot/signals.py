@@ -1,4 +1,4 @@
-"""SIGINT and SIGTERM as an event to wait for."""
+"""SIGINT and SIGTERM. The first of them asks to stop. Hosts repeat them, so the rest do nothing."""
 
 import asyncio
 import signal
@@ -8,14 +8,29 @@ from contextlib import contextmanager
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
+def interrupt_on_stop_signal() -> None:
+    """Have either signal raise KeyboardInterrupt, once, so that the clean-up can finish."""
+
+    def interrupt(*_: object) -> None:
+        _ignore_stop_signals()
+        raise KeyboardInterrupt
+
+    for number in _STOP_SIGNALS:
+        signal.signal(number, interrupt)
+
+
 @contextmanager
 def stop_signal() -> Iterator[asyncio.Event]:
-    """Yield an event that either signal sets. Afterwards both are ignored, as hosts repeat them."""
+    """Yield an event that either signal sets."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in _STOP_SIGNALS:  # Windows has no loop.add_signal_handler.
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     try:
         yield stop
     finally:
-        for number in _STOP_SIGNALS:
-            signal.signal(number, signal.SIG_IGN)
+        _ignore_stop_signals()
+
+
+def _ignore_stop_signals() -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)

@@ -1,25 +1,29 @@
 """The operator's commands: `ttt check`, `backup`, `restore` and `forget`."""
 
 import asyncio
+import os
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
 from bot.chat.checks import check_app
-from bot.config import NO_TOKEN, WIPED_DISK, Settings, SetupError
+from bot.config import WIPED_DISK, Settings, SetupError
 from bot.logs import start_logging
 from bot.sessions.forgetting import forget
 from bot.storage import Engine, backups
-from bot.storage.connect import connect, describe, run_patiently, stored_revision
+from bot.storage.address import missing_file
+from bot.storage.connect import connect, describe, rehearse_creation, run_patiently, stored_revision
 from bot.storage.erasing import erase_server
+from bot.storage.migrations import migrate
 
 _ENGINE_COMPILED = "The Ultimate engine is compiled at first use."
 _ENGINE_UNCOMPILED = (
     "Ultimate works, but plays weakly: its engine is not compiled. "
-    'For full strength, run in the project\'s folder: pip install ".[engine]"'
+    "For full strength, on a system that numba supports: pip install -r requirements-engine.txt"
 )
+_NEVER_USED = "The bot has never used {}. Check DATABASE_URL, and which folder you are in."
 
 
 def check(settings: Settings) -> bool:
@@ -38,29 +42,33 @@ def check(settings: Settings) -> bool:
 
 def back_up(settings: Settings, path: Path) -> None:
     """Copy the database to a new file."""
-    _require_used(settings)
-    with _opened(settings, revision=None) as engine:
+    with _used_database(settings) as engine:
         print(f"Copied {describe(engine)} to {path}. Games: {backups.back_up(engine, path)}.")
 
 
 def restore(settings: Settings, path: Path) -> None:
     """Fill an empty database from a file."""
-    with _opened(settings) as engine:
-        print(f"Copied {path} to {describe(engine)}. Games: {backups.restore(engine, path)}.")
+    start_logging(settings)
+    created = missing_file(settings.database_url)
+    with ExitStack() as on_failure:
+        if created:
+            on_failure.callback(created.unlink, missing_ok=True)
+        with _opened(settings) as engine:
+            count = backups.restore(engine, path)
+            on_failure.pop_all()
+    print(f"Copied {path} to {describe(engine)}. Games: {count}.")
 
 
 def forget_user(settings: Settings, user_id: int) -> None:
     """Do what `/ttt forget` does."""
-    _require_used(settings)
-    with _opened(settings) as engine:
+    with _used_database(settings, "head") as engine:
         _, count = run_patiently(engine, lambda db: forget(db, user_id, int(time.time())))
         print(f"That user is not in {describe(engine)} now. Games that had them: {count}.")
 
 
 def forget_server(settings: Settings, guild_id: int) -> None:
     """Erase a server's games, standings and settings."""
-    _require_used(settings)
-    with _opened(settings) as engine:
+    with _used_database(settings, "head") as engine:
         count = run_patiently(engine, lambda db: erase_server(db, guild_id))
         print(f"That server is not in {describe(engine)} now. Games that it had: {count}.")
 
@@ -68,11 +76,7 @@ def forget_server(settings: Settings, guild_id: int) -> None:
 async def _findings(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
     yield True, "The settings are valid."
     try:
-        # An older worker may still be using it, so one with tables is not migrated.
-        with _opened(settings, revision=None) as engine:
-            revision = stored_revision(engine) or "head"
-        with _opened(settings, revision) as engine:
-            yield True, f"Games are kept in {describe(engine)}, which is writable."
+        yield True, _check_database(settings)
     except SetupError as error:
         yield False, str(error)
     if settings.loses_games_daily:
@@ -80,23 +84,43 @@ async def _findings(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
     yield True, _ENGINE_COMPILED if find_spec("numba") else _ENGINE_UNCOMPILED
     try:
         if not settings.token:
-            raise SetupError(NO_TOKEN)
+            raise SetupError(settings.why_no_token)
         async for finding in check_app(settings):
             yield finding
     except SetupError as error:
         yield False, str(error)
 
 
-def _require_used(settings: Settings) -> None:
-    """Refuse a mistyped address or the wrong folder, which would look like success."""
-    with _opened(settings, revision=None) as engine:
-        if not stored_revision(engine):
-            raise SetupError(f"The bot has never used {describe(engine)}. Check DATABASE_URL.")
+def _check_database(settings: Settings) -> str:
+    """Describe the database. It is neither created nor migrated: an older worker may be on it."""
+    if path := missing_file(settings.database_url):
+        if not os.access(path.parent, os.W_OK):
+            raise SetupError(f"Cannot create {path}. Name a writable folder in DATABASE_URL.")
+        return f"There are no games yet. The first start will create {path}."
+    with _opened(settings) as engine:
+        if stored_revision(engine):
+            return f"Games are kept in {describe(engine)}, which is writable."
+        rehearse_creation(engine)
+        return f"There are no games yet. The first start will set up {describe(engine)}."
 
 
 @contextmanager
-def _opened(settings: Settings, revision: str | None = "head") -> Iterator[Engine]:
-    engine = connect(settings.database_url, require_tls=settings.on_heroku, revision=revision)
+def _used_database(settings: Settings, revision: str | None = None) -> Iterator[Engine]:
+    """Refuse a mistyped address or the wrong folder, which would look like success."""
+    start_logging(settings)
+    if path := missing_file(settings.database_url):
+        raise SetupError(_NEVER_USED.format(f"the SQLite file {path}"))
+    with _opened(settings) as engine:
+        if not stored_revision(engine):
+            raise SetupError(_NEVER_USED.format(describe(engine)))
+        if revision:
+            run_patiently(engine, lambda db: migrate(db, revision))
+        yield engine
+
+
+@contextmanager
+def _opened(settings: Settings) -> Iterator[Engine]:
+    engine = connect(settings.database_url, require_tls=settings.on_heroku, revision=None)
     try:
         yield engine
     finally:

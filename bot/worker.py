@@ -4,23 +4,22 @@ import asyncio
 import gc
 import logging
 import os
-import sys
 import time
 from contextlib import AsyncExitStack
 from threading import Timer
 
 from bot.chat.client import Bot
 from bot.chat.connection import serve
-from bot.config import NO_TOKEN, WIPED_DISK, Settings, SetupError
+from bot.config import WIPED_DISK, Settings, SetupError
 from bot.logs import start_logging
 from bot.signals import stop_signal
 from bot.storage.connect import connect
 from bot.storage.database import Database
 
-if sys.platform == "win32":
-    from asyncio import new_event_loop
-else:
+try:
     from uvloop import new_event_loop
+except ImportError:  # It has no build for Windows, or for a 32-bit machine.
+    from asyncio import new_event_loop  # type: ignore[assignment]
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +29,7 @@ _CLOSING_SECONDS = 3
 def run_worker(settings: Settings) -> None:
     """Run the bot until SIGTERM or SIGINT."""
     if not settings.token:
-        raise SetupError(NO_TOKEN)
+        raise SetupError(settings.why_no_token)
     start_logging(settings)
     if settings.loses_games_daily:
         log.critical(WIPED_DISK)

@@ -1,5 +1,6 @@
 import logging
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
@@ -9,7 +10,7 @@ from bot.storage.database import Database
 from tests.support.loopback import loopback
 from tests.support.postgres import PROGRAMS, running_postgres
 from tests.support.simulated import simulated
-from tests.support.workers import Client
+from tests.support.workers import Client, Process
 
 POSTGRES_ADVICE = "To run them, set POSTGRES_BIN to the folder that holds initdb."
 
@@ -110,3 +111,15 @@ async def client(fake, database):
     async with Client(fake, database) as client:
         yield client
     assert all(interaction.answered.is_set() for interaction in fake.interactions.values())
+
+
+@pytest.fixture
+def ttt(fake, tmp_path):
+    """Runs the command to its end, and gives its exit status and its output."""
+
+    async def ttt(*arguments, **settings):
+        command = [sys.executable, "-m", "bot", *arguments]
+        process = await Process(fake, tmp_path, command, **settings).launch()
+        return await process.exit_status(), process.output
+
+    return ttt

@@ -49,6 +49,32 @@ def test_the_environment_wins_unless_it_is_empty(load):
     assert settings == dataclasses.replace(EXPECTED, log_level="WARNING")
 
 
+def test_lines_that_powershell_appended_in_utf_16_are_read(load):
+    assert (
+        load(b"LOG_LEVEL=DEBUG\n" + "DISCORD_TOKEN=abc.D-e_f\r\n".encode("utf-16-le")) == EXPECTED
+    )
+
+
+@pytest.mark.parametrize(
+    ("file", "line", "advice"),
+    [
+        (".env.txt", "DISCORD_TOKEN=secret", ".env.txt has a token"),
+        (".env.example", "DISCORD_TOKEN=secret", ".env.example has a token"),
+        ("env", "TOKEN=secret", "rename TOKEN to DISCORD_TOKEN"),
+        (".env", "BOT_TOKEN=secret", "BOT_TOKEN is, though"),
+        (".env", "discord_bot_token=secret", "DISCORD_BOT_TOKEN is, though"),
+        (".env", f"DISCROD={'secret' * 4}.secret.{'secret' * 5}", "DISCROD is, though"),
+        (".env", "GITHUB_TOKEN=secret", "Reset Token"),
+        (".env.txt", "secret", "Reset Token"),
+    ],
+)
+def test_a_token_that_is_nearly_set_is_pointed_out(tmp_path, file, line, advice):
+    (tmp_path / file).write_text(line)
+    explanation = load_settings({}, tmp_path / ".env").why_no_token
+    assert advice in explanation
+    assert "secret" not in explanation.replace(str(tmp_path), "")
+
+
 def test_a_dollar_sign_is_not_expanded(load):
     assert load("DATABASE_URL=sqlite:///${HOME}.db").database_url == "sqlite:///${HOME}.db"
 
@@ -89,11 +115,17 @@ def test_a_bad_setting_is_named_but_never_repeated(load, text, cause):
 
 def test_no_secret_reaches_the_log(capsys, monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [])
-    start_logging(Settings(token="t0ken", database_url="postgres://me:p%40ss@localhost/ttt"))
-    error = OSError("t0ken p%40ss p@ss /interactions/1/aW50/callback /webhooks/2/aW50")
+    start_logging(
+        Settings(
+            token="t0ken",
+            database_url="postgres://me:p%40ss@localhost/ttt",
+            proxy="me:pr0xy@localhost:3128",
+        )
+    )
+    error = OSError("pr0xy t0ken p%40ss p@ss /interactions/1/aW50/callback /webhooks/2/aW50")
     logging.getLogger("bot").warning("failed", exc_info=error)
     logged = capsys.readouterr().err
-    assert "*** *** *** /interactions/1/***/callback /webhooks/2/***" in logged
+    assert "OSError: *** *** *** *** /interactions/1/***/callback /webhooks/2/***" in logged
 
 
 def test_a_very_short_password_is_blanked_only_where_it_is_one(capsys, monkeypatch):

@@ -5,11 +5,11 @@ three seconds, and cannot tell its own earlier try from another worker's.
 """
 
 import asyncio
+import json
 from typing import Any
 
 import aiohttp
 import discord
-import orjson
 from discord import InteractionResponseType as Response
 from discord.http import Route, json_or_text
 from discord.webhook.async_ import AsyncWebhookAdapter, async_context
@@ -61,7 +61,7 @@ async def _send(interaction: discord.Interaction, kind: Response, data: Json) ->
     api = URL(Route.BASE)
     response = await interaction._session.post(
         api.with_path(api.raw_path + path, encoded=True),
-        data=aiohttp.BytesPayload(orjson.dumps(body), content_type="application/json"),
+        data=aiohttp.BytesPayload(json.dumps(body).encode(), content_type="application/json"),
         params=params,
     )
     receipt: Any = None if response.status == 204 else await json_or_text(response)

@@ -5,13 +5,16 @@ from collections.abc import AsyncIterator
 import discord
 
 from bot.chat.connection import ENDPOINT_PROBLEM, explained_failures
+from bot.chat.network import Connector
 from bot.chat.registration import install_types, portal_link
 from bot.config import Settings
 
 
 async def check_app(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
     """Yield whether each thing is in order, and a line on it. Raise SetupError for a bad token."""
-    async with discord.Client(intents=discord.Intents.none()) as client:
+    async with discord.Client(
+        intents=discord.Intents.none(), connector=Connector(settings)
+    ) as client:
         with explained_failures():
             await client.login(settings.token)
             shards, _, limit = await client.http.get_bot_gateway()

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import discord
 
 from bot.chat.client import Bot
+from bot.chat.network import Connector
 from bot.chat.registration import install_links
 from bot.chat.replies import UNDELIVERED
 from bot.config import TOKEN_ADVICE, SetupError
@@ -72,6 +73,7 @@ def explained_failures() -> Iterator[None]:
 
 
 async def _connect(bot: Bot, token: str) -> None:
+    bot.http.connector = Connector(bot.settings)
     with explained_failures():
         await bot.login(token)
         assert bot.application is not None

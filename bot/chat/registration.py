@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+from contextlib import suppress
 from functools import partial
 
 import discord
@@ -80,14 +81,28 @@ async def register_commands(
         for command in tree.get_commands(guild=guild)
     ]
     digest = hashlib.sha256(json.dumps(definitions, sort_keys=True).encode()).hexdigest()
+    names = {definition["name"] for definition in definitions}
     try:
-        if digest == await database.run(partial(registrations.digest, scope_id=scope_id)):
-            present = {command.name for command in await tree.fetch_commands(guild=guild)}
-            if present == {definition["name"] for definition in definitions}:
-                return
-        await tree.sync(guild=guild)
-        log.info("registered the commands %s", f"in server {guild.id}" if guild else "everywhere")
-        await database.run(partial(registrations.save, scope_id=scope_id, digest=digest))
+        is_unchanged = digest == await database.run(
+            partial(registrations.digest, scope_id=scope_id)
+        )
+        if not is_unchanged or names != {c.name for c in await tree.fetch_commands(guild=guild)}:
+            await tree.sync(guild=guild)
+            log.info(
+                "registered the commands %s", f"in server {guild.id}" if guild else "everywhere"
+            )
+            await database.run(partial(registrations.save, scope_id=scope_id, digest=digest))
+        in_use = {scope_id, tree.client.application_id}
+        for former_id in set(await database.run(registrations.scopes)) - in_use:
+            await _unregister(tree, database, former_id)
     except (Unavailable, *UNDELIVERED) as error:
         advice = "Is the bot in DEV_GUILD_ID's server? " if guild else ""
         log.warning("could not register the commands: %r. %sRestart to try again.", error, advice)
+
+
+async def _unregister(tree: app_commands.CommandTree, database: Database, guild_id: int) -> None:
+    """Take the commands out of a former development server, which would list each one twice."""
+    with suppress(discord.Forbidden, discord.NotFound):  # The bot has left it.
+        await tree.sync(guild=discord.Object(guild_id))
+        log.info("removed the development commands from server %d", guild_id)
+    await database.run(partial(registrations.remove, scope_id=guild_id))

@@ -10,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.config import SetupError
 from bot.storage.connect import connect, describe, stored_revision, take_as_long_as_needed
+from bot.storage.migrations import migrate
 from bot.storage.schema import games, metadata
 
 _ROWS_AT_ONCE = 5000
@@ -23,7 +24,7 @@ def back_up(engine: Engine, path: Path) -> int:
         # It gets its name only once it is whole.
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             unfinished = Path(folder, "backup.db")
-            target = connect(f"sqlite:///{unfinished}", revision=stored_revision(engine))
+            target = connect(f"sqlite:///{unfinished}", revision=None)
             try:
                 count = _copy(engine, target)
             finally:
@@ -41,10 +42,11 @@ def restore(engine: Engine, path: Path) -> int:
     """Fill a database that has no games from a backup or a SQLite database. Return its games."""
     with tempfile.TemporaryDirectory() as folder:
         duplicate = Path(folder, "backup.db")  # An older format is migrated here, not in the file.
-        read_only = f"{path.resolve().as_uri()}?mode=ro"
+        # This mode creates no file. Opened read-only, a database would keep its -wal and -shm.
+        existing = f"{path.resolve().as_uri()}?mode=rw"
         try:
             with (
-                closing(sqlite3.connect(read_only, uri=True)) as original,
+                closing(sqlite3.connect(existing, uri=True)) as original,
                 closing(sqlite3.connect(duplicate)) as copy,
             ):
                 original.execute("SELECT id FROM games LIMIT 1")
@@ -60,11 +62,14 @@ def restore(engine: Engine, path: Path) -> int:
 
 def _copy(source: Engine, target: Engine) -> int:
     snapshot = "SERIALIZABLE" if source.dialect.name == "sqlite" else "REPEATABLE READ"
-    count = select(func.count()).select_from(games)
+    count, revision = select(func.count()).select_from(games), stored_revision(source)
     try:
         with source.connect() as old, target.begin() as new:
             old.execution_options(only_reads=True, isolation_level=snapshot)
             take_as_long_as_needed(old)
+            take_as_long_as_needed(new)
+            # In the same transaction, so that a copy that fails leaves no empty tables behind.
+            migrate(new, revision, is_logged=False)
             if new.scalar(count):
                 raise SetupError(f"There are games in {describe(target)}. Restore into a new one.")
             tables = MetaData()

@@ -6,17 +6,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.config import SetupError
+from bot.storage.address import URL_ADVICE, for_libpq, parse_address
 from bot.storage.database import PATIENCE, POSTGRES_CONNECTIONS, Conflict
 from bot.storage.migrations import migrate, revision_of
 
 T = TypeVar("T")
 
-_URL_ADVICE = "Write it as sqlite:///ttt.db or postgres://user:password@host/name."
 _ADVICE = {
     "locked": "Close the other program that has it open.",
     "sqlite": "Point DATABASE_URL at a file in a folder that exists and that the bot may write to.",
@@ -46,12 +46,12 @@ def connect(
 
     Every failure is a SetupError.
     """
-    url = _parse(database_url)
+    url = parse_address(database_url)
     is_sqlite = url.drivername == "sqlite"
     try:
         engine = _sqlite_engine(url) if is_sqlite else _postgres_engine(url, require_tls)
     except (ArgumentError, ValueError):
-        raise SetupError(f"DATABASE_URL has an option that is not valid. {_URL_ADVICE}") from None
+        raise SetupError(f"DATABASE_URL has an option that is not valid. {URL_ADVICE}") from None
     tries = _LOCK_TRIES
     while True:
         try:
@@ -82,25 +82,6 @@ def stored_revision(engine: Engine) -> str | None:
         return revision_of(db)
 
 
-def _parse(database_url: str) -> URL:
-    try:
-        url = make_url(database_url)
-    except (ArgumentError, ValueError):
-        raise SetupError(f"DATABASE_URL is not a database address. {_URL_ADVICE}") from None
-    if url.get_backend_name() in {"postgres", "postgresql"}:
-        # The rest of the password would be shown as a host.
-        if "@" in f"{url.host}{url.database}" or (url.password and database_url.count("@") > 1):
-            raise SetupError("DATABASE_URL has an @ in its password. Write that as %40.")
-        return url.set(drivername="postgresql+psycopg")
-    if url.drivername != "sqlite":
-        raise SetupError(f"DATABASE_URL names an unsupported kind of database. {_URL_ADVICE}")
-    if url.query.keys() - {"mode", "uri"}:
-        raise SetupError(f"DATABASE_URL has options that SQLite does not need. {_URL_ADVICE}")
-    if url.host or url.username or url.database in {None, "", ":memory:"}:
-        raise SetupError(f"DATABASE_URL names no file (it takes three slashes). {_URL_ADVICE}")
-    return url
-
-
 def _sqlite_engine(url: URL) -> Engine:
     # The driver's own transactions begin too late, after an action's reads, so they are off.
     options = {"isolation_level": None, "timeout": PATIENCE}
@@ -121,7 +102,7 @@ def _sqlite_engine(url: URL) -> Engine:
 
 def _postgres_engine(url: URL, require_tls: bool) -> Engine:
     defaults = _POSTGRES_DEFAULTS | ({"sslmode": "require"} if require_tls else {})
-    url = url.set(query={**defaults, **url.query})
+    url = url.set(query={**defaults, **for_libpq(url).query})
     engine = create_engine(
         url, pool_size=POSTGRES_CONNECTIONS, max_overflow=0, hide_parameters=True
     )
@@ -151,3 +132,13 @@ def run_patiently(engine: Engine, action: Callable[[Connection], T]) -> T:
     except (DBAPIError, Conflict) as error:
         cause = str(getattr(error, "orig", "a game changed meanwhile")).splitlines()[0]
         raise SetupError(f"Nothing was changed: {cause}. Try again.") from None
+
+
+def rehearse_creation(engine: Engine) -> None:
+    """Raise SetupError unless the bot could create its tables. Nothing is kept."""
+    try:
+        with engine.connect() as db:
+            migrate(db, "head", is_logged=False)
+    except DBAPIError as error:
+        cause, advice = str(error.orig).splitlines()[0], _ADVICE[engine.dialect.name]
+        raise SetupError(f"Cannot use {describe(engine)}: {cause}. {advice}") from None

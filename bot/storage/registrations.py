@@ -13,5 +13,15 @@ def digest(db: Connection, scope_id: int) -> str | None:
 
 def save(db: Connection, scope_id: int, digest: str) -> None:
     """Note a successful registration."""
-    db.execute(registrations.delete().where(registrations.c.scope_id == scope_id))
+    remove(db, scope_id)
     db.execute(registrations.insert().values(scope_id=scope_id, digest=digest))
+
+
+def scopes(db: Connection) -> list[int]:
+    """Return every app and server for which commands have been registered."""
+    return [row.scope_id for row in db.execute(registrations.select())]
+
+
+def remove(db: Connection, scope_id: int) -> None:
+    """Note that a server's own commands are gone."""
+    db.execute(registrations.delete().where(registrations.c.scope_id == scope_id))

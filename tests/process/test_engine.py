@@ -38,7 +38,7 @@ async def test_the_computer_moves_although_the_engine_died(fake, tmp_path):
         board = await move_while_the_engine_is_stuck(fake, worker, "group DM")
         assert "thinking" in (await fake.command(ANN, board.place, "move", square="A1")).notice
         os.kill(engines(worker)[0], signal.SIGKILL)
-        await until(lambda: board.free_squares, 30)
+        await until(lambda: board.free_squares)
         assert len(board.marks) == 2
     await until(lambda: not any(map(is_running, engines(worker))))
 
@@ -52,5 +52,5 @@ async def test_the_computer_moves_although_the_bot_died_while_it_thought(fake, t
         await worker.start()
         if kind == "group DM":  # The bot cannot edit there unasked.
             board = (await fake.tap(ANN, board, "Repost")).message
-        await until(lambda: board.free_squares, 30)
+        await until(lambda: board.free_squares)
         assert len(board.marks) == 2

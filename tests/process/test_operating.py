@@ -2,7 +2,6 @@
 
 import asyncio
 import resource
-import sys
 
 import aiohttp
 import pytest
@@ -17,16 +16,6 @@ from tests.support.workers import Client, Process
 
 ANN, BOB = User(101), User(102)
 DAY = 24 * 60 * 60
-
-
-@pytest.fixture
-def ttt(fake, tmp_path):
-    async def ttt(*arguments, **settings):
-        command = [sys.executable, "-m", "bot", *arguments]
-        process = await Process(fake, tmp_path, command, **settings).launch()
-        return await process.exit_status(), process.output
-
-    return ttt
 
 
 async def test_health_and_metrics_follow_the_gateway_and_the_games(fake, tmp_path):
@@ -142,7 +131,7 @@ async def test_a_new_session_waits_rather_than_take_the_last_logins(fake, tmp_pa
 async def test_a_worker_waits_when_few_logins_are_left(fake, tmp_path):
     fake.logins_left = 40
     async with await Process(fake, tmp_path).launch() as worker:
-        await until(lambda: "crashing in a loop; waiting 3600 s" in worker.output, 60)
+        await until(lambda: "crashing in a loop; waiting 3600 s" in worker.output)
         worker.process.terminate()
         assert await worker.exit_status() == 0
     assert fake.identifies == 0

@@ -60,7 +60,7 @@ async def test_a_stop_signal_lets_the_answer_under_way_finish(fake, tmp_path, nu
 async def test_a_bad_set_up_ends_with_one_line(fake, tmp_path, settings, cause):
     worker = await Process(fake, tmp_path, **settings).launch()
     assert await worker.exit_status() == 1
-    [line] = worker.output.splitlines()
+    [line] = [line for line in worker.output.splitlines() if "migrated to" not in line]
     assert cause in line
     assert fake.identifies == 0
 
@@ -69,7 +69,7 @@ async def test_with_no_token_the_steps_are_printed_and_the_demo_is_served(fake, 
     command = [sys.executable, "-m", "bot"]
     demo = await Process(fake, tmp_path, command, DISCORD_TOKEN="", BROWSER="true").launch()
     try:
-        await until(lambda: "Ctrl-C" in demo.output, 60)
+        await until(lambda: "Ctrl-C" in demo.output)
         assert "Reset Token" in demo.output
         address = re.search(r"http://127\.0\.0\.1:\d+/", demo.output)[0]
         async with aiohttp.request("GET", address) as page:

@@ -109,6 +109,9 @@ def test_a_database_from_a_newer_version_is_refused(engine, database_url):
         ("postgresql://me:my@secret@127.0.0.1:{port}/ttt", "%40"),
         ("postgresql://me:my@secret?x@127.0.0.1:{port}/ttt", "%40"),
         ("postgres://me:secret@127.0.0.1/ttt?port=abc", "not valid"),
+        ("postgres://me:secret@127.0.0.1:{port}/ttt?sslmod=require", "sslmod. Is it sslmode"),
+        ("postgres://me:secret@127.0.0.1:{port}/ttt?connection_timeout=5", "connect_timeout"),
+        ("postgres://me:secret@127.0.0.1:{port}/ttt?schema=mine", "search_path"),
         ("sqlite://ttt.db", "three slashes"),
         ("sqlite:///{folder}/missing/ttt.db", "unable to open"),
         ("sqlite:///{folder}/notes.txt", "not a database"),
@@ -121,6 +124,24 @@ def test_an_unusable_database_is_refused_with_the_cause(tmp_path, url, cause):
     with pytest.raises(SetupError, match=cause) as raised:
         connect(url.format(folder=tmp_path, port=free_port()))
     assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize("revision", ["ae1027a6acf", "0003", "9999"])
+def test_another_apps_database_is_refused_as_such(database_url, revision):
+    other = connect(database_url, revision=None)
+    with other.begin() as db:
+        db.exec_driver_sql("CREATE TABLE alembic_version (version_num TEXT)")
+        db.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{revision}')")
+    other.dispose()
+    with pytest.raises(SetupError, match="belongs to another app"):
+        connect(database_url)
+
+
+def test_options_for_other_clients_are_ignored_but_a_wish_for_tls_is_not(postgres_server):
+    foreign = "pgbouncer=true&connection_limit=1&pool_timeout=0&schema=public&supa=base-pooler.x"
+    connect(f"{postgres_server.emptied()}&{foreign}&sslaccept=strict&application_name=a").dispose()
+    with pytest.raises(SetupError, match="SSL"):
+        connect(postgres_server.url.replace("sslmode=disable", "ssl=true"))
 
 
 def test_heroku_gets_tls_unless_the_address_says_otherwise(postgres_server):

@@ -13,6 +13,9 @@ from aiohttp import web
 from tests.support import payloads
 from tests.support.rest import Interaction, Rest
 
+PATIENCE = 300
+"""Seconds after which a wait counts as hung. A slow or busy machine must never get near it."""
+
 
 class Loopback(Rest):
     def __init__(self):
@@ -20,6 +23,7 @@ class Loopback(Rest):
         self.server_count = 0
         self.sockets = {}  # To their shard ids.
         self.identifies = 0
+        self.client_ports = set()  # Over TLS only, to spare the benchmarks.
         self.accepts_sockets = True
         self._sequence = 0
 
@@ -105,16 +109,23 @@ class Loopback(Rest):
 
 
 @asynccontextmanager
-async def loopback():
+async def loopback(tls=None):
     fake = Loopback()
-    app = web.Application()
+
+    @web.middleware
+    async def note_port(request, handler):
+        fake.client_ports.add(request.transport.get_extra_info("peername")[1])
+        return await handler(request)
+
+    app = web.Application(middlewares=[note_port] if tls else [])
     app.router.add_get("/gateway/", fake._gateway)
     app.router.add_route("*", "/api/v10/{path:.*}", fake.serve)
     runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
     await runner.setup()
-    await web.TCPSite(runner, "127.0.0.1", 0, backlog=2048).start()
+    await web.TCPSite(runner, "127.0.0.1", 0, backlog=2048, ssl_context=tls).start()
     fake.address = f"127.0.0.1:{runner.addresses[0][1]}"
-    fake.gateway_url = f"ws://{fake.address}/gateway/"
+    fake.url = f"{'https' if tls else 'http'}://{fake.address}"
+    fake.gateway_url = f"ws{fake.url.removeprefix('http')}/gateway/"
     try:
         yield fake
     finally:
@@ -122,7 +133,7 @@ async def loopback():
     assert not fake.invalid
 
 
-async def until(condition, seconds=10):
+async def until(condition, seconds=PATIENCE):
     """Wait for something that a bot does in its own time."""
     async with asyncio.timeout(seconds):
         while not condition():  # noqa: ASYNC110

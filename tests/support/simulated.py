@@ -8,6 +8,7 @@ import simcord
 
 from bot.chat.client import Bot
 from bot.config import Settings
+from tests.support.loopback import PATIENCE
 from tests.support.seen import Seen
 
 
@@ -96,7 +97,7 @@ async def simulated(database):
 
     async def host():
         async with simcord.run(
-            Bot(Settings(), database), shard_count=1, settle_timeout=30
+            Bot(Settings(), database), shard_count=1, settle_timeout=PATIENCE
         ) as world:
             started.set_result(Server(world, database, context))
             await over.wait()

@@ -17,7 +17,7 @@ from bot.chat.client import Bot
 from bot.chat.connection import serve
 from bot.config import Settings
 from bot.storage import deadlines
-from tests.support.loopback import until
+from tests.support.loopback import PATIENCE, until
 from tests.support.payloads import TOKEN
 
 ROOT = Path(__file__).parents[2]
@@ -31,7 +31,7 @@ class Client:
         self.fake, self.database, self.settings = fake, database, Settings(**settings)
 
     async def start(self):
-        discord.http.Route.BASE = f"http://{self.fake.address}/api/v10"
+        discord.http.Route.BASE = f"{self.fake.url}/api/v10"
         discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(self.fake.gateway_url)
         self.bot, self._stop = Bot(self.settings, self.database, self.fake.clock), asyncio.Event()
         before = len(self.fake.sockets)
@@ -89,7 +89,7 @@ class Process:
         self.environment = {
             "PATH": os.environ["PATH"],
             "PYTHONPATH": os.pathsep.join(map(str, (SITE, ROOT))),
-            "LOOPBACK_ADDRESS": fake.address,
+            "LOOPBACK_URL": fake.url,
             "DISCORD_TOKEN": TOKEN,
         } | settings
 
@@ -107,7 +107,7 @@ class Process:
     async def start(self):
         before = set(self.fake.sockets)
         await self.launch()
-        await until(lambda: self.fake.sockets.keys() - before or not self.running, 60)
+        await until(lambda: self.fake.sockets.keys() - before or not self.running)
         assert self.running, self.output
         return self
 
@@ -116,7 +116,7 @@ class Process:
         return self.process.returncode is None
 
     async def exit_status(self):
-        return await asyncio.wait_for(self.process.wait(), 60)
+        return await asyncio.wait_for(self.process.wait(), PATIENCE)
 
     async def kill(self):
         if self.running:

@@ -8,6 +8,6 @@ if "bot.engine" not in sys.orig_argv:  # It never loads discord.py, and its memo
     import discord.http
     import yarl
 
-    address = os.environ["LOOPBACK_ADDRESS"]
-    discord.http.Route.BASE = f"http://{address}/api/v10"
-    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway/")
+    url = os.environ["LOOPBACK_URL"]
+    discord.http.Route.BASE = f"{url}/api/v10"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws{url[4:]}/gateway/")

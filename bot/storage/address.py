@@ -1,0 +1,76 @@
+"""Reads `DATABASE_URL` as hosts write it."""
+
+import logging
+from difflib import get_close_matches
+from pathlib import Path
+
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from bot.config import SetupError
+
+log = logging.getLogger(__name__)
+
+URL_ADVICE = "Write it as sqlite:///ttt.db or postgres://user:password@host/name."
+
+# How other clients ask for encryption, which must not be dropped with the rest of their options.
+_ASKS_FOR_TLS = {("ssl", "true"), ("ssl", "1"), ("ssl", "require"), ("sslmode", "no-verify")}
+_SCHEMA_OPTIONS = ("schema", "currentSchema")
+
+
+def parse_address(database_url: str) -> URL:
+    """Return an address that SQLAlchemy can open, or raise SetupError."""
+    try:
+        url = make_url(database_url)
+    except (ArgumentError, ValueError):
+        raise SetupError(f"DATABASE_URL is not a database address. {URL_ADVICE}") from None
+    if url.get_backend_name() in {"postgres", "postgresql"}:
+        # The rest of the password would be shown as a host.
+        if "@" in f"{url.host}{url.database}" or (url.password and database_url.count("@") > 1):
+            raise SetupError("DATABASE_URL has an @ in its password. Write that as %40.")
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername != "sqlite":
+        raise SetupError(f"DATABASE_URL names an unsupported kind of database. {URL_ADVICE}")
+    if url.query.keys() - {"mode", "uri"}:
+        raise SetupError(f"DATABASE_URL has options that SQLite does not need. {URL_ADVICE}")
+    if url.host or url.username or url.database in {None, "", ":memory:"}:
+        raise SetupError(f"DATABASE_URL names no file (it takes three slashes). {URL_ADVICE}")
+    return url
+
+
+def missing_file(database_url: str) -> Path | None:
+    """Return the SQLite file that opening this address would create, if there is none yet."""
+    url = parse_address(database_url)
+    path = Path(str(url.database).removeprefix("file:")).absolute()
+    return path if url.drivername == "sqlite" and not path.exists() else None
+
+
+def for_libpq(url: URL) -> URL:
+    """Leave out the options that hosts add for other clients. One that looks mistyped is named."""
+    known, options = _libpq_options(), dict(url.query)
+    for name, value in _ASKS_FOR_TLS & set(options.items()):
+        del options[name]
+        options.setdefault("sslmode", "require")
+        log.debug("DATABASE_URL's %s=%s is taken as sslmode=require", name, value)
+    if any(options.get(name, "public") != "public" for name in _SCHEMA_OPTIONS):
+        raise SetupError(
+            "DATABASE_URL names a schema in another client's way. "
+            "Write that as options=-csearch_path%3DNAME."
+        )
+    for name in sorted(options.keys() - known):
+        if meant := get_close_matches(name.lower(), known, n=1, cutoff=0.8):
+            raise SetupError(f"DATABASE_URL has the unknown option {name}. Is it {meant[0]}?")
+        log.info("DATABASE_URL's option %r is not PostgreSQL's own, and is ignored", name)
+        del options[name]
+    return url.set(query=options)
+
+
+def _libpq_options() -> set[str]:
+    try:
+        from psycopg.pq import Conninfo
+    except ImportError:
+        raise SetupError(
+            "PostgreSQL's client library is missing. Install libpq (on Debian and Raspberry Pi OS: "
+            "apt install libpq5), or leave DATABASE_URL empty to use SQLite."
+        ) from None
+    return {option.keyword.decode() for option in Conninfo.get_defaults()}
