@@ -94,7 +94,11 @@ def _play(options: argparse.Namespace) -> int:
     from random import Random
 
     from bot import terminal
+    from bot.computer.player import check_players
+    from bot.text.board import check_layouts
 
+    check_players()
+    check_layouts()
     rules = VARIANTS[options.variant]
     if options.two_players:
         terminal.play_two_players(rules)
@@ -117,7 +121,9 @@ def _operate(options: argparse.Namespace) -> int:
             return _demo(options)
         settings = load_settings(os.environ, Path(".env"))
         if options.command is None and not settings.token:
-            print(f"{settings.why_no_token}\n" if settings.near_miss else SETUP_STEPS, flush=True)
+            print(SETUP_STEPS, flush=True)
+            if settings.near_miss:
+                print(f"{settings.why_no_token}\n", flush=True)
             return _demo(options)
         if options.command in {None, "run"}:
             from bot.worker import run_worker

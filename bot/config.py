@@ -22,8 +22,9 @@ WIPED_DISK = (
 )
 
 _TOKEN_NAME = re.compile(r"(?i)(discord[_-]?)?(bot[_-]?|client_|api_)?token|discord_(key|secret)")
-_TOKEN_SHAPE = re.compile(r"(Bot )?[\w-]{23,28}\.[\w-]{6,7}\.[\w-]{27,}")
-_NEARLY_ENV = (".env?*", "env", "env.*", "?*.env", "bot/.env")
+_TOKEN_LINE = re.compile(r"(?im)^(discord_|bot_)*token *= *\S")
+_TOKEN_SHAPE = re.compile(r"[\w-]{23,28}\.[\w-]{6,7}\.[\w-]{27,}")
+_NEARLY_ENV = (".[eE][nN][vV]*", "env", "env.*", "?*.env", "bot/.env", "token*", "config.*")
 
 _MOST_SHARDS = 10_000
 _LARGEST_ENV_FILE = 100_000
@@ -54,7 +55,7 @@ class Settings:
     @property
     def why_no_token(self) -> str:
         """What to tell an operator whose token is not set."""
-        return f"DISCORD_TOKEN is not set. {self.near_miss or TOKEN_ADVICE}"
+        return f"DISCORD_TOKEN is not set. {self.near_miss}" if self.near_miss else NO_TOKEN
 
     @property
     def loses_games_daily(self) -> bool:
@@ -72,6 +73,7 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
     }
     shard_count = _number(values, "SHARD_COUNT", range(1, _MOST_SHARDS + 1), "a number from 1 up")
     token = _token(values.get("DISCORD_TOKEN", ""))
+    no_proxy = [values[name] for name in ("no_proxy", "NO_PROXY") if name in values]
     return Settings(
         token=token,
         database_url=values.get("DATABASE_URL", Settings.database_url),
@@ -87,9 +89,8 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
         metrics_port=_number(values, "METRICS_PORT", range(1, 2**16), "a port from 1 to 65535"),
         metrics_host=values.get("METRICS_HOST", Settings.metrics_host),
         on_heroku="DYNO" in values,
-        # Other programs read these two in lower case first.
         proxy=values.get("https_proxy") or values.get("HTTPS_PROXY", ""),
-        no_proxy=values.get("no_proxy") or values.get("NO_PROXY", ""),
+        no_proxy="*" if "*" in no_proxy else ",".join(no_proxy),
         near_miss="" if token else _near_miss(values, env_file),
     )
 
@@ -108,20 +109,19 @@ def _near_miss(values: Mapping[str, str], env_file: Path) -> str:
     """Look for the token under another name, or in a file that is nearly `.env`."""
     if name := _token_name(values):
         return f"{name} is, though. If that is the bot's token, rename it to DISCORD_TOKEN."
-    for path in sorted(path for name in _NEARLY_ENV for path in env_file.parent.glob(name)):
+    for path in sorted({path for name in _NEARLY_ENV for path in env_file.parent.glob(name)}):
         with suppress(SetupError):
-            if name := _token_name(_read_env_file(path)):
-                rename = "" if name == "DISCORD_TOKEN" else f", and rename {name} to DISCORD_TOKEN"
-                return f"{path} has a token, but only {env_file} is read. Save it as that{rename}."
+            text = _read_text(path)
+            if _TOKEN_SHAPE.search(text) or _TOKEN_LINE.search(text):
+                return f"{path} has a token. Put that in {env_file} as DISCORD_TOKEN=..."
     return ""
 
 
 def _token_name(values: Mapping[str, str]) -> str | None:
-    for name, value in values.items():
-        is_likely = _TOKEN_NAME.fullmatch(name) or _TOKEN_SHAPE.fullmatch(value)
-        if is_likely and not _TOKEN_SHAPE.search(name):  # The name goes into a message.
-            return name
-    return None
+    # The name goes into a message, so it must not be a token itself.
+    names = [name for name in values if not _TOKEN_SHAPE.search(name)]
+    by_value = [name for name in names if _TOKEN_SHAPE.search(values[name])]
+    return next(iter(by_value or filter(_TOKEN_NAME.fullmatch, names)), None)
 
 
 def _log_level(value: str) -> str:
@@ -152,21 +152,8 @@ def _shard_ids(value: str, count: int | None) -> tuple[int, ...]:
 
 
 def _read_env_file(path: Path) -> dict[str, str]:
-    if not path.exists() or path.is_dir():  # Some people call their virtual environment .env.
-        return {}
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_ENV_FILE + 1)
-    except OSError as error:
-        raise SetupError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
-    if len(data) > _LARGEST_ENV_FILE:
-        raise SetupError(f"{path} is larger than 100 kB. Start again from .env.example.")
-
-    content, _ = webencodings.decode(data, "utf-8")
-    # UTF-16 without a byte-order mark, as PowerShell's >> appends it, is ASCII between zeros.
-    lines = io.StringIO(content.replace("\0", ""), newline=None)
     values = {}
-    for binding in parse_stream(lines):
+    for binding in parse_stream(io.StringIO(_read_text(path), newline=None)):
         if binding.error or (binding.key and binding.value is None):
             text = binding.original.string
             line = binding.original.line + text[: -len(text.lstrip())].count("\n")
@@ -174,3 +161,18 @@ def _read_env_file(path: Path) -> dict[str, str]:
         if binding.key and binding.value:
             values[binding.key.upper()] = binding.value
     return values
+
+
+def _read_text(path: Path) -> str:
+    if not path.exists() or path.is_dir():  # Some people call their virtual environment .env.
+        return ""
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_ENV_FILE + 1)
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
+    if len(data) > _LARGEST_ENV_FILE:
+        raise SetupError(f"{path} is larger than 100 kB. Start again from .env.example.")
+    text, _ = webencodings.decode(data, "utf-8")
+    # UTF-16 without a byte-order mark, as PowerShell's >> appends it, is ASCII between zeros.
+    return text.replace("\0", "")

@@ -17,7 +17,6 @@ from threading import Timer
 from typing import Any, TypeVar
 
 from bot.computer import player
-from bot.computer.solver import is_solvable
 from bot.game import VARIANTS
 
 log = logging.getLogger(__name__)
@@ -47,7 +46,7 @@ class Engine:
     ) -> T:
         """Call a function of `player` on a variant. A search may take at `least` so long."""
         loop, rules = asyncio.get_running_loop(), VARIANTS[variant]
-        if is_solvable(rules):
+        if player.is_exact(rules):
             return await loop.run_in_executor(self._solver, function, rules, *arguments)
         job = partial(self._search, (function, variant, arguments), time.monotonic(), least)
         self._waiting += 1

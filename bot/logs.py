@@ -2,8 +2,6 @@
 
 import logging
 import re
-import time
-from functools import lru_cache
 from urllib.parse import unquote
 
 from bot.config import Settings
@@ -19,20 +17,14 @@ class _SecretFreeFormatter(logging.Formatter):
     """Blanks secrets out of the finished line, so tracebacks and other libraries are covered."""
 
     def __init__(self, secrets: list[str]) -> None:
-        super().__init__()
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
         self._secrets = list(map(_pattern, secrets))
 
     def format(self, record: logging.LogRecord) -> str:
-        source = f"{_time_of_day(int(record.created))} {record.levelname} {record.name}"
-        line = f"{source}: {super().format(record)}"
+        line = super().format(record)
         for secret in self._secrets:
             line = secret.sub("***", line)
         return _INTERACTION_TOKEN.sub(r"\1***", line)
-
-
-@lru_cache(maxsize=1)
-def _time_of_day(second: int) -> str:
-    return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(second))
 
 
 def _pattern(secret: str) -> re.Pattern[str]:
@@ -53,6 +45,3 @@ def start_logging(settings: Settings) -> None:
     level = logging.getLevelNamesMapping()[settings.log_level]
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(level)
-    # No line shows where it came from, so spare the search, as logging's manual advises.
-    logging._srcfile = None
-    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False

@@ -5,7 +5,10 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
+# A closed terminal counts too, except on Windows, which has no such signal, and under nohup.
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+    _STOP_SIGNALS.append(signal.SIGHUP)
 
 
 def interrupt_on_stop_signal() -> None:

@@ -9,8 +9,7 @@ from bot.computer.levels import Level
 from bot.game import DEFAULT_VARIANT, VARIANTS
 from bot.game.rules import Moves, Rules, Square, side_to_move
 from bot.game.squares import parse_square, plain, square_name
-from bot.text.board import draw_board, draw_numbered_board
-from bot.text.nested import is_nested
+from bot.text.board import LAYOUTS, draw_board, draw_numbered_board
 
 LEAVE = "0"
 MARKS = "XO"
@@ -20,9 +19,7 @@ LONGEST_LINE = 1000
 def play_two_players(rules: Rules) -> None:
     """Play one game between two people. X starts."""
     print(f"Tic-tac-toe for two players. Enter {LEAVE} to leave.")
-    if not is_nested(rules):
-        print("The positions are numbered 1 to 9, row by row from the top left, as shown beside")
-        print("the board. Take turns entering the position that you want to mark.")
+    print(LAYOUTS[rules].POSITIONS)
     explain(rules)
 
     moves: Moves = ()  # The squares played so far, in order.
@@ -49,7 +46,7 @@ def make_move(rules: Rules, moves: Moves) -> Square | None:
     """Ask the player whose turn it is for a free square. Return None if they want to leave."""
     number = len(moves) + 1
     mark = MARKS[side_to_move(moves)]
-    squares = every_square(rules) if is_nested(rules) else "1..9"
+    squares = LAYOUTS[rules].ENTRIES
     return ask_square(rules, moves, f"{number}. Enter the move ({squares}) for {mark}: ")
 
 
@@ -98,9 +95,8 @@ def explain(rules: Rules) -> None:
     """Print the rules, unless everyone knows them."""
     if rules is not VARIANTS[DEFAULT_VARIANT]:
         print(fill(f"{rules.TITLE}: {rules.EXPLANATION}", 79))
-    if is_nested(rules):
-        print("Play a square marked *. The board in play is framed in #, and a won one is crossed")
-        print("or ringed.")
+    if legend := LAYOUTS[rules].LEGEND:
+        print(legend)
 
 
 def every_square(rules: Rules) -> str:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
-from bot.chat.checks import check_app
+from bot.chat.gateway.checks import check_app
 from bot.config import WIPED_DISK, Settings, SetupError
 from bot.logs import start_logging
 from bot.sessions.forgetting import forget
@@ -94,7 +94,7 @@ async def _findings(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
 def _check_database(settings: Settings) -> str:
     """Describe the database. It is neither created nor migrated: an older worker may be on it."""
     if path := missing_file(settings.database_url):
-        if not os.access(path.parent, os.W_OK):
+        if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
             raise SetupError(f"Cannot create {path}. Name a writable folder in DATABASE_URL.")
         return f"There are no games yet. The first start will create {path}."
     with _opened(settings) as engine:

@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack
 from threading import Timer
 
 from bot.chat.client import Bot
-from bot.chat.connection import serve
+from bot.chat.gateway.connection import serve
 from bot.config import WIPED_DISK, Settings, SetupError
 from bot.logs import start_logging
 from bot.signals import stop_signal

@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from bot.storage.connect import connect
 from bot.storage.database import Database
-from tests.support.loopback import loopback
+from tests.support.loopback import PATIENCE, loopback
 from tests.support.postgres import PROGRAMS, running_postgres
 from tests.support.simulated import simulated
 from tests.support.workers import Client, Process
@@ -77,7 +77,8 @@ def db(engine):
 
 
 @pytest.fixture
-def database(engine):
+def database(engine, monkeypatch):
+    monkeypatch.setattr("bot.storage.database.PATIENCE", PATIENCE)
     database = Database(engine)
     yield database
     database.close()
@@ -101,7 +102,9 @@ def bob(server):
 
 @pytest.fixture
 async def fake():
+    """Tests that are about Discord's three seconds set `deadline` back to them."""
     async with loopback() as fake:
+        fake.deadline = PATIENCE
         yield fake
 
 

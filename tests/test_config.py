@@ -60,10 +60,11 @@ def test_lines_that_powershell_appended_in_utf_16_are_read(load):
     [
         (".env.txt", "DISCORD_TOKEN=secret", ".env.txt has a token"),
         (".env.example", "DISCORD_TOKEN=secret", ".env.example has a token"),
-        ("env", "TOKEN=secret", "rename TOKEN to DISCORD_TOKEN"),
+        ("env", "TOKEN=secret", "env has a token"),
         (".env", "BOT_TOKEN=secret", "BOT_TOKEN is, though"),
         (".env", "discord_bot_token=secret", "DISCORD_BOT_TOKEN is, though"),
         (".env", f"DISCROD={'secret' * 4}.secret.{'secret' * 5}", "DISCROD is, though"),
+        ("config.json", f'{{"a": "{"secret" * 4}.secret.{"secret" * 5}"}}', "config.json has"),
         (".env", "GITHUB_TOKEN=secret", "Reset Token"),
         (".env.txt", "secret", "Reset Token"),
     ],

@@ -1,1 +1,5 @@
-"""All that speaks to Discord: it reads an interaction, runs one action and draws the outcome."""
+"""All that speaks to Discord: `gateway` receives, `features` decide, and `delivery` sends."""
+
+from bot.compat import serve_moved_modules
+
+serve_moved_modules()

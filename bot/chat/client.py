@@ -4,35 +4,39 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat.admin import Admin, objection
-from bot.chat.boards import Boards
-from bot.chat.commands import TicTacToe
-from bot.chat.flood import FloodGate
-from bot.chat.presses import press
-from bot.chat.registration import Translator, install_types, register_commands
-from bot.chat.replies import apologise, note_arrival, report
-from bot.chat.responder import Responder
-from bot.chat.shards import Shards
-from bot.chat.sweeper import Sweeper
-from bot.chat.thinker import Thinker
-from bot.chat.wire import read_only_ids_of_pressed_messages
-from bot.computer.solver import solve
+from bot.chat import library
+from bot.chat.delivery.boards import Boards
+from bot.chat.delivery.replies import apologise, note_arrival, report
+from bot.chat.delivery.sender import Sender
+from bot.chat.delivery.transports import through_library
+from bot.chat.features import all_features
+from bot.chat.gateway.flood import FloodGate
+from bot.chat.gateway.registration import Translator, install_types, register_commands
+from bot.chat.gateway.shards import Shards
+from bot.chat.publisher import Publisher
+from bot.chat.responding import Responder
+from bot.chat.routing import Buttons, build_group, build_menu
+from bot.chat.sweeping import Sweeper
+from bot.chat.thinking import Thinker
+from bot.computer import player
 from bot.config import Settings
 from bot.game import DEFAULT_VARIANT, VARIANTS
 from bot.language import language_for, say, speak
 from bot.metrics import ERRORS
 from bot.screens import notices
+from bot.screens.looks import check_looks
 from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-_LAST_LOGINS = 10  # Using the last one resets the token.
+_LAST_LOGINS = 10  # Discord resets the token of a bot that uses up its logins.
 
 
 def wall_clock() -> float:
@@ -53,12 +57,15 @@ class _Tree(app_commands.CommandTree["Bot"]):
             await report(interaction, error.__cause__ or error)
 
 
-class Bot(commands.AutoShardedBot):
+class Bot(library.Client):
     """Needs no intent and caches nothing: every interaction brings what it takes to answer it."""
 
     def __init__(
         self, settings: Settings, database: Database, clock: Callable[[], float] = wall_clock
     ) -> None:
+        check_looks()
+        player.check_players()
+        player.prepare(VARIANTS[DEFAULT_VARIANT])  # So that the first game gets answers at once.
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -71,18 +78,27 @@ class Bot(commands.AutoShardedBot):
         )
         if settings.shard_count:
             self.shard_count, self.shard_ids = settings.shard_count, [*settings.shard_ids] or None
-        read_only_ids_of_pressed_messages(self)
-        solve(VARIANTS[DEFAULT_VARIANT])  # So that even the first game gets its answers at once.
         self.settings = settings
+        self.sender = Sender(through_library(self))  # `serve` gives it a cheaper transport.
+        self.gateway_shards = Shards(self, clock)
         self._database = database
         self._clock = clock
-        boards = Boards(self, database, clock)
-        self._thinker = Thinker(database, boards, clock, self.spawn)
-        self.gateway_shards = Shards(self, clock)
-        self.sweeper = Sweeper(
-            self.gateway_shards, database, boards, self._thinker, clock, self.spawn
+
+        features, publisher = all_features(), Publisher(database)
+        self.responder = Responder(
+            publisher,
+            Boards(self, database, clock),
+            Thinker(publisher, clock, self.spawn),
+            self.gateway_shards,
+            {reason: text for each in features for reason, text in each.refusals.items()},
+            clock,
+            self.spawn,
         )
-        self._responder = Responder(database, boards, self.gateway_shards, self._thinker, clock)
+        for kind, listener in (pair for each in features for pair in each.listeners):
+            publisher.subscribe(kind, partial(listener, self.responder))
+        sweeps = [sweep for each in features for sweep in each.sweeps]
+        self.sweeper = Sweeper(self.gateway_shards, publisher, sweeps, clock)
+        self._buttons = Buttons(features)
         self._flood_gate = FloodGate()
         self._under_way: set[asyncio.Task[Any]] = set()
         self._registration: asyncio.Task[None] | None = None
@@ -90,16 +106,17 @@ class Bot(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         """Add the commands, and register them without holding up the connection."""
         assert self.application is not None
-        if not self.settings.dev_guild_id:  # A server's own commands take neither field.
+        features, is_global = all_features(), not self.settings.dev_guild_id
+        if is_global:  # A server's own commands take neither field.
             installs = self.tree.allowed_installs = install_types(self.application)
             self.tree.allowed_contexts = app_commands.AppCommandContext(
                 guild=True, dm_channel=True, private_channel=installs.user
             )
-        game = TicTacToe(self._responder)
-        await self.add_cog(game)
-        self.tree.add_command(app_commands.ContextMenu(name="Challenge", callback=game.challenge))
-        if self.tree.allowed_installs.guild or self.settings.dev_guild_id:
-            await self.add_cog(Admin(self._responder, is_global=not self.settings.dev_guild_id))
+        can_be_in_servers = self.tree.allowed_installs.guild or not is_global
+        for name in ("ttt", "ttt-admin") if can_be_in_servers else ("ttt",):
+            self.tree.add_command(build_group(name, features, self.responder, is_global=is_global))
+        for entry in build_menu(features, self.responder):
+            self.tree.add_command(entry)
         await self.tree.set_translator(Translator())
         await self.add_cog(self.gateway_shards)
         await self.add_cog(self.sweeper)
@@ -107,27 +124,14 @@ class Bot(commands.AutoShardedBot):
             register_commands(self.tree, self._database, self.settings.dev_guild_id)
         )
 
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """Do as discord.py does, but cheaply for the two events that every interaction raises."""
-        handler = f"on_{event}"
-        if event in self._listeners or handler in self.extra_events:
-            super().dispatch(event, *args, **kwargs)
-        elif event == "interaction":
-            if args[0].message:  # A command has its task already.
-                self.spawn(self.on_interaction(*args))
-        elif hasattr(self, handler):
-            super().dispatch(event, *args, **kwargs)
-
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        """Answer a button. Commands go through the tree."""
-        if interaction.message and await self.admit(interaction):
-            try:
-                await press(self._responder, interaction, interaction.message.id)
-            except Exception as error:
-                await report(interaction, error)
+        """Answer a button or a picker. Commands go through the tree."""
+        is_press = interaction.type is discord.InteractionType.component
+        if is_press and await self.admit(interaction):
+            await self._buttons.press(self.responder, interaction)
 
     async def admit(self, interaction: discord.Interaction) -> bool:
-        """Take on an interaction, unless it is part of a flood or only for admins."""
+        """Take on an interaction, unless it is part of a flood."""
         self._track(asyncio.current_task())
         note_arrival(interaction)
         speak(language_for(str(interaction.locale)))
@@ -136,9 +140,8 @@ class Bot(commands.AutoShardedBot):
             log.warning("user %d is flooding", interaction.user.id)
         if excess:
             ERRORS.labels("flood").inc()
-        if refusal := say(notices.TOO_FAST) if excess else objection(interaction):
-            await apologise(interaction, refusal)
-        return not refusal
+            await apologise(interaction, say(notices.TOO_FAST))
+        return not excess
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Keep a gateway that drops session after session from using up the day's logins."""
@@ -149,9 +152,11 @@ class Bot(commands.AutoShardedBot):
                 await asyncio.sleep(limit["reset_after"] / 1000)
         await super().before_identify_hook(shard_id, initial=initial)
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        """Run something in the background, which `finish` waits for."""
-        self._track(asyncio.create_task(work))
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> None:
+        """Run something in the background, which `finish` waits for. A failure is logged."""
+        task = asyncio.create_task(work)
+        task.add_done_callback(_log_failure)
+        self._track(task)
 
     async def idle(self) -> None:
         """Wait until nothing is under way."""
@@ -169,10 +174,15 @@ class Bot(commands.AutoShardedBot):
 
     async def close(self) -> None:
         """Disconnect, and end the engine."""
-        self._thinker.engine.close()
+        self.responder.thinker.engine.close()
         await super().close()
 
     def _track(self, task: asyncio.Task[Any] | None) -> None:
         if task and task not in self._under_way:
             self._under_way.add(task)
             task.add_done_callback(self._under_way.discard)
+
+
+def _log_failure(task: asyncio.Task[Any]) -> None:
+    if not task.cancelled() and (error := task.exception()):
+        log.error("background work failed", exc_info=error)

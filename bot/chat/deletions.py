@@ -7,7 +7,7 @@ from contextlib import suppress
 import discord
 from cachetools import TTLCache
 
-from bot.chat.replies import UNDELIVERED
+from bot.chat.delivery.replies import UNDELIVERED
 from bot.storage.servers import Server
 
 _PATIENCE_SECONDS = 1.5  # Somebody is waiting for an answer.

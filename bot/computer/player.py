@@ -1,13 +1,10 @@
-"""The computer in any variant: exact where the board is small enough, else by searching.
+"""The computer in any variant. `PLAYERS` says which module plays which."""
 
-The search is imported at first need, so nothing pays for it until Ultimate is played.
-"""
+from typing import Protocol
 
-from random import Random
-
-from bot.computer import levels
+from bot.computer import estimating, exact
 from bot.computer.levels import Level
-from bot.computer.solver import is_solvable, score_moves, solve, trap_chance
+from bot.game import VARIANTS, classic, misere, ultimate, vanishing
 from bot.game.rules import Moves, Rules, Square
 
 Prospects = dict[Square, float]
@@ -16,26 +13,57 @@ Prospects = dict[Square, float]
 THINKING_SECONDS = 0.6
 
 
+class Player(Protocol):
+    """A module with these members. The functions of the same names below describe them."""
+
+    IS_EXACT: bool
+
+    def can_play(self, rules: Rules) -> bool: ...
+    def answers_at_once(self, rules: Rules) -> bool: ...
+    def prepare(self, rules: Rules) -> bool: ...
+    def choose_move(
+        self, rules: Rules, moves: Moves, level: Level, seed: int, seconds: float
+    ) -> Square: ...
+    def judge_moves(
+        self, rules: Rules, moves: Moves, most_simulations: int | None, seconds: float
+    ) -> Prospects: ...
+
+
+PLAYERS: dict[Rules, Player] = {
+    classic: exact,
+    misere: exact,
+    vanishing: exact,
+    ultimate: estimating,
+}
+
+
+def check_players() -> None:
+    """Raise LookupError unless every variant has a player that can play it."""
+    for name, rules in VARIANTS.items():
+        if rules not in PLAYERS or not PLAYERS[rules].can_play(rules):
+            raise LookupError(f"{name} needs a player that suits it, in computer.player.PLAYERS")
+
+
+def is_exact(rules: Rules) -> bool:
+    """Say whether the computer's verdicts are certain, rather than estimates."""
+    return PLAYERS[rules].IS_EXACT
+
+
+def answers_at_once(rules: Rules) -> bool:
+    """Say whether choosing and judging moves take no time to speak of, as things stand."""
+    return PLAYERS[rules].answers_at_once(rules)
+
+
 def prepare(rules: Rules, seconds: float = 0) -> bool:
     """Solve the variant, or begin compiling. Say whether the computer is at its full strength."""
-    if is_solvable(rules):
-        solve(rules)
-        return True
-    from bot.computer import compiling
-
-    compiling.warm_up()
-    return not compiling.is_compiling()
+    return PLAYERS[rules].prepare(rules)
 
 
 def choose_move(
     rules: Rules, moves: Moves, level: Level, seed: int, seconds: float = THINKING_SECONDS
 ) -> Square:
     """Return the computer's move in a game that is not over."""
-    if is_solvable(rules):
-        return levels.choose_move(rules, moves, level, Random(seed))
-    from bot.computer import search
-
-    return search.choose_move(moves, level, seconds, seed)
+    return PLAYERS[rules].choose_move(rules, moves, level, seed, seconds)
 
 
 def judge_moves(
@@ -45,11 +73,4 @@ def judge_moves(
     seconds: float = THINKING_SECONDS,
 ) -> Prospects:
     """Judge every legal move. The limits apply only to a search."""
-    if not is_solvable(rules):
-        from bot.computer import search
-
-        return search.judge_moves(moves, seconds, len(moves), most_simulations)
-    scores = score_moves(rules, moves)
-    # Any trap is worth less than any win, and only a drawn position has one.
-    ranked = sorted(scores, key=lambda s: -(scores[s] or trap_chance(rules, (*moves, s))))
-    return {square: float(scores[square] > 0) if scores[square] else 0.5 for square in ranked}
+    return PLAYERS[rules].judge_moves(rules, moves, most_simulations, seconds)

@@ -11,8 +11,8 @@ from threading import Thread
 
 import simcord
 
-from bot.chat.admin import ADMIN_PERMISSIONS
 from bot.chat.client import Bot
+from bot.chat.feature import ADMIN_PERMISSIONS
 from bot.computer.player import prepare
 from bot.config import Settings
 from bot.demo.page import Page

@@ -8,9 +8,11 @@ from typing import Any
 # A command or one of its options, as Discord's API describes it.
 Definition = Mapping[str, Any]
 
+SLASHES = ("/", "\N{FULLWIDTH SOLIDUS}")  # The second is a Japanese keyboard's.
+
 _TEXT, _INTEGER, _BOOLEAN, _USER = 3, 4, 5, 6  # Discord's numbers for the types of option.
 _BOOLEANS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
-_OPTION_NAME = re.compile(r"(?:^|\s)([^\W\d][\w-]*):")
+_OPTION_NAME = re.compile(r"(?:^|\s)([^\W\d][\w-]+|[xoXO]):")  # B:2 is a square, not an option.
 _LONGEST_QUOTE = 40
 
 
@@ -22,7 +24,7 @@ def read_line(
     line: str, commands: Mapping[str, Definition], people: Mapping[str, object]
 ) -> tuple[str, dict[str, object]]:
     """Return the name of the command in a line such as `/ttt start Bob`, and its options."""
-    words = line.strip().removeprefix("/").split()
+    words = line.strip().lstrip("".join(SLASHES)).split()
     for name, command in commands.items():
         length = len(name.split())
         if " ".join(words[:length]).lower() == name:

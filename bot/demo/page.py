@@ -16,7 +16,7 @@ from simcord.preview._actions import _Action
 from simcord.preview._pages import _Page as Tab
 from simcord.preview._server import PreviewServer
 
-from bot.demo.lines import Unreadable, read_line
+from bot.demo.lines import SLASHES, Unreadable, read_line
 
 _ADDITIONS = {"/app.js": "page.js", "/preview.css": "page.css"}
 
@@ -62,7 +62,7 @@ class Page(Preview):
     def _prepare_action(self, page: Tab, kind: str, body: Mapping[str, Any]) -> Any:
         """Run a message that starts with a slash as a command, instead of posting it."""
         as_usual = super()._prepare_action(page, kind, body)
-        if kind != "send_message" or not body["content"].lstrip().startswith("/"):
+        if kind != "send_message" or not body["content"].lstrip().startswith(SLASHES):
             return as_usual
 
         async def run_line(action: _Action, cursor: int) -> Any:

@@ -16,11 +16,11 @@ _TYPED_FOR = {
     "b": "вби β",
     "c": "с ψ",
     "d": "д δ",
-    "e": "еєу ε えぇエェ",
+    "e": "еёєу ε えぇエェ",
     "f": "φ",
     "g": "гп γ",
     "h": "нр η",
-    "i": "іш ι ı いぃイィ",
+    "i": "іїш ι ı いぃイィ",
     "3": "з",
     ".": "ю 。、・·",
     "-": "ー–—−‐",
@@ -29,9 +29,9 @@ _TYPED_FOR = {
 _TO_ASCII = str.maketrans(
     {typed: meant for meant, forms in _TYPED_FOR.items() for typed in forms.replace(" ", "")}
 )
-# Keycap emoji, accents and direction marks add a character of these categories.
+# Keycap emoji and direction marks add a character of these categories.
 _INVISIBLE = {"Cf", "Me", "Mn"}
-_WRAPPING = " \t\r\n\"'`()[].,!"
+_WRAPPING = " \t\r\n\"'`()[].,!?"
 _GAP = r"[\s,.:;/_-]*"
 _NAME = re.compile(rf"([a-z]){_GAP}(\d)|(\d){_GAP}([a-z])")
 
@@ -68,6 +68,6 @@ def suggest_squares(text: str, squares: Iterable[Square], size: int = 3) -> list
 
 def plain(text: str) -> str:
     """Undo what keyboards add to an entry: case, width, alphabet, quotes and stray spaces."""
-    folded = unicodedata.normalize("NFKD", text).casefold().translate(_TO_ASCII)
+    folded = unicodedata.normalize("NFKC", text).casefold().translate(_TO_ASCII)
     visible = "".join(char for char in folded if unicodedata.category(char) not in _INVISIBLE)
     return visible.strip(_WRAPPING)

@@ -96,7 +96,8 @@ def position(moves: Moves) -> Hashable:
 
 
 def _lines(nine: Board) -> list[tuple[int, int, int]]:
-    return [(a, b, c) for a, b, c in classic.LINES if None is not nine[a] == nine[b] == nine[c]]
+    held = ((a, b, c) for a, b, c in classic.LINES if nine[a] is not None)
+    return [(a, b, c) for a, b, c in held if nine[a] == nine[b] == nine[c]]
 
 
 def _holder(nine: Board) -> Side | None:

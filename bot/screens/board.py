@@ -1,11 +1,16 @@
 """A game as a message."""
 
 from bot.language import say
+from bot.model import Game
 from bot.screens.challenge import draw_challenge
-from bot.screens.commentary import describe, mention
-from bot.screens.pad import draw_pad
-from bot.screens.screen import Button, Colour, Screen, button_id, moment
-from bot.storage.games import COMPUTER, Game
+from bot.screens.coach import HINT, REVIEW
+from bot.screens.commentary import describe, link
+from bot.screens.help import RULES
+from bot.screens.looks import draw_pad
+from bot.screens.pad import CHOOSE
+from bot.screens.playing import BOARD, RESIGN, show_board_button
+from bot.screens.screen import Button, Colour, Screen, mention, moment
+from bot.screens.starting import play_again_button
 
 
 def draw(game: Game, chosen: int | None = None) -> Screen:
@@ -41,33 +46,15 @@ def draw_reminder(game: Game) -> Screen:
     return Screen(text, ping=game.player_to_move)
 
 
-def link(game: Game) -> str:
-    """Return the address of the live board, or of its channel if none is known."""
-    channel = f"https://discord.com/channels/{game.guild_id or '@me'}/{game.channel_id}"
-    return f"{channel}/{game.message_id}" if game.message_id else channel
-
-
-def show_board_button(game: Game) -> Button:
-    """Return the button that does what `/ttt board` does."""
-    return Button(button_id("board", game.id), say("Show the board"), colour=Colour.BLUE)
-
-
 def _controls_during(game: Game, chosen: int | None) -> tuple[Button, ...]:
-    help_ = Button(button_id("rules", game.variant), say("Help"))
-    hint = () if game.is_duel else (Button(button_id("hint", game.id), say("Hint")),)
-    resign = Button(button_id("resign", game.id), say("Resign"))
+    help_ = Button(RULES.id(variant=game.variant), say("Help"))
+    hint = () if game.is_duel else (Button(HINT.id(game_id=game.id), say("Hint")),)
+    resign = Button(RESIGN.id(game_id=game.id), say("Resign"))
     if chosen is None:
-        return (help_, *hint, Button(button_id("board", game.id), say("Repost")), resign)
-    back = button_id("choose", game.id, len(game.moves))
-    return (Button(back, say("Back"), colour=Colour.BLUE), help_, *hint, resign)
+        return (help_, *hint, Button(BOARD.id(game_id=game.id), say("Repost")), resign)
+    back = Button(CHOOSE.id(game_id=game.id, stamp=game.stamp), say("Back"), colour=Colour.BLUE)
+    return (back, help_, *hint, resign)
 
 
 def _controls_after(game: Game) -> tuple[Button, ...]:
-    if game.guest_id == COMPUTER:  # This one outlives even the database.
-        again = button_id("start", game.variant, game.level, game.first)
-    else:
-        again = button_id("rematch", game.id)
-    return (
-        Button(again, say("Play again"), colour=Colour.BLUE),
-        Button(button_id("review", game.id), say("Review")),
-    )
+    return (play_again_button(game), Button(REVIEW.id(game_id=game.id), say("Review")))

@@ -1,9 +1,18 @@
-"""A challenge as a message."""
+"""A challenge as a message, and what is said to those who answer it."""
 
 from bot.language import phrase, say
-from bot.screens.commentary import mention, variant_line
-from bot.screens.screen import Button, Colour, Screen, button_id, moment
-from bot.storage.games import ANYONE, Ending, Game
+from bot.model import ANYONE, Ending, Game
+from bot.screens.buttons import ID, Form, one_of
+from bot.screens.commentary import variant_line
+from bot.screens.refusals import Explanations, saying
+from bot.screens.screen import Button, Colour, Screen, mention, moment
+from bot.sessions.request import Refusal
+
+ACCEPT = Form("accept", game_id=ID)
+DECLINE = Form("decline", game_id=ID)
+WITHDRAW = Form("withdraw", game_id=ID)
+PLAY_COMPUTER = Form("computer", game_id=ID)
+SWITCH = Form("challenges", state=one_of({"on", "off"}))
 
 _ENDINGS: dict[Ending, str] = {
     "declined": phrase("{guest} declined the challenge from {host}."),
@@ -16,16 +25,16 @@ def draw_challenge(game: Game) -> Screen:
     """Draw a challenge that is waiting, or one that came to nothing."""
     host, guest = mention(game.host_id), mention(game.guest_id)
     is_open = game.guest_id == ANYONE
-    computer = Button(button_id("computer", game.id), say("Play the computer"))
+    computer = Button(PLAY_COMPUTER.id(game_id=game.id), say("Play the computer"))
     if game.ending == "lapsed" and is_open:
         text = say("Nobody took up the challenge. {host}, the computer will.", host=host)
         return Screen(text, ((computer,),))
     if game.ending:
         return Screen(say(_ENDINGS[game.ending], host=host, guest=guest))
 
-    accept = Button(button_id("accept", game.id), say("Accept"), colour=Colour.GREEN)
-    decline = Button(button_id("decline", game.id), say("Decline"))
-    withdraw = Button(button_id("withdraw", game.id), say("Withdraw"))
+    accept = Button(ACCEPT.id(game_id=game.id), say("Accept"), colour=Colour.GREEN)
+    decline = Button(DECLINE.id(game_id=game.id), say("Decline"))
+    withdraw = Button(WITHDRAW.id(game_id=game.id), say("Withdraw"))
     if is_open:
         call = say("{host} challenges anyone here to tic-tac-toe!", host=host)
         buttons = (accept, withdraw, computer)
@@ -36,9 +45,39 @@ def draw_challenge(game: Game) -> Screen:
     return Screen(text, (buttons,), game.guest_id if game.pinged_at else None)
 
 
+def draw_switch(*, allowed: bool) -> Screen:
+    """Confirm that challenges are on or off."""
+    if allowed:
+        return Screen(say("People can challenge you."))
+    text = say(
+        "Nobody can challenge you now, anywhere. "
+        "You can still start games and accept open challenges."
+    )
+    return Screen(text, ((Button(SWITCH.id(state="on"), say("Turn challenges on")),),))
+
+
 def _terms(game: Game) -> str:
     if game.first == "random":
         first = say("A coin toss decides who starts.")
     else:
         first = say("{player} starts.", player=mention(game.players[0]))
     return f"-# {first} " + say("The challenge lapses {when}.", when=moment(game.deadline))
+
+
+def _declined(_: Refusal) -> Screen:
+    off = Button(SWITCH.id(state="off"), say("Turn challenges off"))
+    return Screen(say("Declined. You can also stop all challenges to you."), ((off,),))
+
+
+REFUSALS: Explanations = {
+    "already begun": saying(phrase("That challenge has already been accepted.")),
+    "challenge over": saying(phrase("That challenge is over. `/ttt start` makes a new one.")),
+    "declined": _declined,
+    "not your challenge": saying(
+        phrase("That challenge is for {guest}. `/ttt open` makes one of your own.")
+    ),
+    "not yours to withdraw": saying(phrase("Only {host}, who made that challenge, can do that.")),
+    "own challenge": saying(
+        phrase("That's your own challenge. Wait for an answer, or press **Withdraw**.")
+    ),
+}

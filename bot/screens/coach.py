@@ -2,14 +2,26 @@
 
 from bot.computer import coach
 from bot.computer.coach import Mistake, Why
-from bot.computer.player import Prospects
-from bot.computer.solver import is_solvable
-from bot.game import ultimate
+from bot.computer.player import Prospects, is_exact
 from bot.language import phrase, say, say_counted
-from bot.screens.commentary import board_block, move_played, name, players
-from bot.screens.screen import Button, Colour, Screen, button_id
-from bot.storage.games import Game
-from bot.text.nested import is_nested
+from bot.model import Game
+from bot.screens.buttons import ID, INDEX, Form, one_of
+from bot.screens.commentary import board_block, move_played, players
+from bot.screens.looks import look_of
+from bot.screens.refusals import Explanations, saying
+from bot.screens.screen import Button, Colour, Screen
+from bot.screens.words import name
+
+HINT = Form("hint", game_id=ID)
+REVIEW = Form("review", game_id=ID)
+# Two buttons of one message may lead to the same turn, and the role keeps their ids apart.
+STEP = Form("step", game_id=ID, turn=INDEX, role=one_of({"back", "on", "mistake"}))
+
+REFUSALS: Explanations = {
+    "no hints": saying(
+        phrase("There are no hints against another person. Afterwards, press **Review**.")
+    ),
+}
 
 _WHY: dict[Why, str] = {
     "wins": phrase("Play **{square}**. It wins the game."),
@@ -34,10 +46,10 @@ def draw_hint(game: Game, prospects: Prospects) -> Screen:
     """Draw the best move, and why."""
     square, why = coach.advise(game.rules, game.moves, prospects)
     text = _WHY[why]
-    if why == "strongest" and is_nested(game.rules):
+    if why == "strongest" and not is_exact(game.rules):
         text = (
             phrase("Play **{square}**. It wins a small board, and looks best: about {percent}%.")
-            if ultimate.wins_a_board((*game.moves, square))
+            if look_of(game.rules).wins_a_board((*game.moves, square))
             else phrase("Play **{square}**. By my estimate it gives the best chances: {percent}%.")
         )
     hint = say(text, square=name(game, square), percent=min(99, round(100 * prospects[square])))
@@ -63,7 +75,9 @@ def draw_review(game: Game, turn: int) -> Screen:
 
     def step(role: str, label: str, to: int, colour: Colour = Colour.GREY) -> Button:
         is_possible = to != turn and to in range(len(game.moves))
-        return Button(button_id("step", game.id, to, role), label, None, colour, not is_possible)
+        return Button(
+            STEP.id(game_id=game.id, turn=to, role=role), label, None, colour, not is_possible
+        )
 
     next_mistake = next((later for later in mistakes if later > turn), min(mistakes, default=turn))
     buttons = (
@@ -76,7 +90,7 @@ def draw_review(game: Game, turn: int) -> Screen:
 
 def _verdict(game: Game, mistake: Mistake) -> str:
     _, better, before, after = mistake
-    if is_solvable(game.rules):
+    if is_exact(game.rules):
         return say(_VERDICTS[before, after], better=name(game, better))
     return say(
         "**Probably a mistake:** its side's chances fall from about {before}% to {after}%. "
@@ -93,7 +107,5 @@ def _summary(game: Game, count: int) -> str:
         if count
         else say("Nobody made a mistake in this game.")
     )
-    basis = (
-        say("Verdicts are exact.") if is_solvable(game.rules) else say("Verdicts are estimates.")
-    )
+    basis = say("Verdicts are exact.") if is_exact(game.rules) else say("Verdicts are estimates.")
     return f"{found} {basis}"

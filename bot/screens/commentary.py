@@ -1,34 +1,19 @@
 """The text of a board message. A reader who sees only this knows everything."""
 
+from bot.compat import retired_from
 from bot.computer.coach import fatal_mistake
-from bot.computer.levels import Level
-from bot.computer.solver import is_solvable
-from bot.game import DEFAULT_VARIANT, ultimate
-from bot.game.rules import Side, Square, other, side_to_move
-from bot.game.squares import square_name
+from bot.computer.player import is_exact
+from bot.game import DEFAULT_VARIANT
+from bot.game.rules import Side, other, side_to_move
 from bot.language import phrase, say, say_counted
-from bot.screens.screen import moment
-from bot.storage.games import COMPUTER, FORGOTTEN, Ending, Game
+from bot.model import COMPUTER, FORGOTTEN, Ending, Game
+from bot.screens.looks import look_of
+from bot.screens.screen import mention, moment
+from bot.screens.words import LEVEL_NAMES, name
 from bot.text.board import draw_board
-from bot.text.nested import is_nested, shown_board
 
-LEVEL_NAMES: dict[Level, str] = {
-    "easy": phrase("easy"),
-    "medium": phrase("medium"),
-    "hard": phrase("hard"),
-    "master": phrase("master"),
-}
-_PLAY_IN = (
-    phrase("Play in the **top left** board."),
-    phrase("Play in the **top** board."),
-    phrase("Play in the **top right** board."),
-    phrase("Play in the **left** board."),
-    phrase("Play in the **centre** board."),
-    phrase("Play in the **right** board."),
-    phrase("Play in the **bottom left** board."),
-    phrase("Play in the **bottom** board."),
-    phrase("Play in the **bottom right** board."),
-)
+__getattr__ = retired_from(__name__)
+
 _DRAW = phrase("**It's a draw.**")
 _FORFEITS: dict[Ending | None, str] = {
     "resigned": phrase("{loser} resigned."),
@@ -73,27 +58,18 @@ def board_block(game: Game, chosen: int | None = None, *, is_live: bool = True) 
     return f"```\n{board}\n```"
 
 
-def name(game: Game, square: Square) -> str:
-    """Name one of a game's squares."""
-    return square_name(square, game.rules.SIZE)
-
-
-def example_square(game: Game) -> str:
-    """Name a square that could be played."""
-    return name(game, min(game.rules.legal_moves(game.moves), default=0))
+def link(game: Game) -> str:
+    """Return the address of the live board, or of its channel if none is known."""
+    channel = f"https://discord.com/channels/{game.guild_id or '@me'}/{game.channel_id}"
+    return f"{channel}/{game.message_id}" if game.message_id else channel
 
 
 def move_played(game: Game, turn: int) -> str:
     """Say what was played on a turn, counted from 0."""
     mark, square = game.marks[turn % 2], name(game, game.moves[turn])
-    if is_nested(game.rules) and ultimate.wins_a_board(game.moves[: turn + 1]):
+    if look_of(game.rules).wins_a_board(game.moves[: turn + 1]):
         return say("{mark} played **{square}** and won that board.", mark=mark, square=square)
     return say("{mark} played **{square}**.", mark=mark, square=square)
-
-
-def mention(user_id: int) -> str:
-    """Show a person. Discord fills in the name, so no name is ever ours to escape."""
-    return say("A former player") if user_id == FORGOTTEN else f"<@{user_id}>"
 
 
 def series_score(one_id: int, other_id: int, wins: int, losses: int, draws: int) -> str:
@@ -112,7 +88,8 @@ def _player(game: Game, side: Side) -> str:
 
 def _last_moves(game: Game) -> str:
     """Name the last move and, if that was the computer's answer, the move before it."""
-    count = 2 if game.guest_id == COMPUTER != game.player_to_move else 1
+    computer_moved_last = game.kind == "computer" and game.player_to_move != COMPUTER
+    count = 2 if computer_moved_last else 1
     return " ".join([move_played(game, turn) for turn in range(len(game.moves))[-count:]])
 
 
@@ -131,28 +108,12 @@ def _turn(game: Game) -> str:
 def _where(game: Game, chosen: int | None) -> str:
     if game.awaits_computer and not game.can_post:  # After a restart, nothing can edit this.
         return say("If it takes long, press **Repost**.")
-    if not is_nested(game.rules):
-        return ""
-    if game.awaits_computer:  # As many lines as before and after, so that the pad stays put.
-        return say("Its move follows in a moment.")
-    if (small := shown_board(game.moves, chosen)) is None:
-        return say("Play in **any open board**. Choose it on the pad.")
-    return say(_PLAY_IN[small])
+    return look_of(game.rules).where(game, chosen)
 
 
 def _tip(game: Game, chosen: int | None) -> str:
-    if is_nested(game.rules) and shown_board(game.moves, chosen) is not None:
-        tip = say(
-            "The pad is the board framed in #. "
-            "Arrows show where a square sends the opponent; 🆓 lets them choose."
-        )
-    elif game.rules.fading(game.moves):
-        tip = say("A mark in (parentheses) vanishes at its owner's next move.")
-    elif not game.has_begun and not game.series_id and not is_nested(game.rules):
-        tip = say("Tap a square, or type `/ttt move {square}`.", square=example_square(game))
-    else:
-        return ""
-    return f"-# {tip}"
+    tip = look_of(game.rules).tip(game, chosen)
+    return f"-# {tip}" if tip else ""
 
 
 def _result(game: Game) -> str:
@@ -175,11 +136,11 @@ def _lesson(game: Game) -> str:
     """After a loss to the computer, name the move that lost it."""
     if not game.lost_to_computer or game.mistakes is None:
         return ""
-    is_exact = is_solvable(game.rules)
+    is_certain = is_exact(game.rules)
     if not (fatal := fatal_mistake(game.mistakes, game.host_side)):
         if game.ending != "played":
             return ""
-        if is_exact:
+        if is_certain:
             return say("No move would have held: the computer's opening forces a win.")
         return say("By my estimate no single move lost it: the game slipped away little by little.")
     turn, better, before, _ = fatal
@@ -188,9 +149,9 @@ def _lesson(game: Game) -> str:
         "played": name(game, game.moves[turn]),
         "better": name(game, better),
     }
-    if is_exact and before == 100:
+    if is_certain and before == 100:
         return say("Move {number}, **{played}**, lost it. **{better}** would have won.", **values)
-    if is_exact:
+    if is_certain:
         return say("Move {number}, **{played}**, lost it. **{better}** would have held.", **values)
     return say(
         "By my estimate move {number}, **{played}**, cost the most. **{better}** looks better.",
@@ -213,16 +174,16 @@ def _what_counts(game: Game) -> str:
         return say("Ratings: {host}, {guest}", host=host, guest=guest)
     if game.is_duel and game.has_result and game.counted and FORGOTTEN not in game.players:
         return "-# " + say("Not rated: the limit of three rated games in 24 hours is reached.")
-    if game.hinted and game.guest_id == COMPUTER and game.winner == game.host_side:
+    if game.hinted and game.kind == "computer" and game.winner == game.host_side:
         return "-# " + say("A win with hints stays out of the stats.")
     return ""
 
 
 def _rematch_offer(game: Game) -> str:
-    if not game.rematch_by:
+    if not (game.rematch_by and game.rematch_until):
         return ""
     return say(
         "{player} wants a rematch. The offer lapses {when}.",
         player=mention(game.rematch_by),
-        when=moment(game.updated_at + game.turn_seconds),
+        when=moment(game.rematch_until),
     )

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from bot.game import VARIANTS
-from bot.game.squares import parse_square
 from bot.language import say
-from bot.screens.screen import Button, Colour, Rows, Screen, button_id, rows_of
-from bot.text.board import draw_board
-from bot.text.nested import is_nested
+from bot.screens.buttons import VARIANT, Form, optional
+from bot.screens.looks import look_of
+from bot.screens.screen import Button, Colour, Rows, Screen, rows_of
 
-_NESTED_EXAMPLE = "E5 E4 E2 F4 H2 D4 B2 C4"
+PAGE = Form("help", variant=optional(VARIANT))
+RULES = Form("rules", variant=VARIANT)  # On a board, which the page must not replace.
 
 
 def draw_help(commands: Mapping[str, str]) -> Screen:
@@ -40,25 +40,16 @@ def draw_help(commands: Mapping[str, str]) -> Screen:
 def draw_rules(variant: str) -> Screen:
     """Draw the page on a variant."""
     rules = VARIANTS[variant]
-    text = f"## {say(rules.TITLE)}\n{say(rules.EXPLANATION)}"
-    if is_nested(rules):
-        moves = tuple(parse_square(name, rules.SIZE) or 0 for name in _NESTED_EXAMPLE.split())
-        text += f"\n```\n{draw_board(rules, moves)}\n```\n" + say(
-            "O has won the centre board. O's last move, **C4**, is the top right square of its "
-            "board, so X must play in the top right board. That is framed in `#`, with a `*` on "
-            "each free square.\n\nThe pad is that one board. Its arrows point to where each square "
-            "sends your opponent, and 🆓 lets them choose. When you may choose, the pad first "
-            "shows the nine boards: pick one with 🔍, and change your mind with **Back**."
-        )
-    return Screen(text, _pages(variant))
+    lines = (f"## {say(rules.TITLE)}", say(rules.EXPLANATION), look_of(rules).example(rules))
+    return Screen("\n".join(filter(None, lines)), _pages(variant))
 
 
 def _pages(shown: str | None) -> Rows:
     buttons = [
-        Button(button_id("help", variant), say(rules.TITLE))
+        Button(PAGE.id(variant=variant), say(rules.TITLE))
         for variant, rules in VARIANTS.items()
         if variant != shown
     ]
     if shown:
-        buttons.append(Button(button_id("help"), say("Commands"), colour=Colour.BLUE))
+        buttons.append(Button(PAGE.id(), say("Commands"), colour=Colour.BLUE))
     return rows_of(buttons)

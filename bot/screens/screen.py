@@ -2,8 +2,13 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from bot.compat import retired_from
+from bot.language import say
+from bot.model import FORGOTTEN
+
+__getattr__ = retired_from(__name__)
 
 
 class Colour(IntEnum):
@@ -16,7 +21,7 @@ class Colour(IntEnum):
 
 
 class Button(NamedTuple):
-    """A button. `chat/presses.py` reads its id."""
+    """A button. A `Form` writes its id."""
 
     id: str
     label: str | None = None
@@ -45,12 +50,6 @@ class Screen(NamedTuple):
     ping: int | None = None
 
 
-@lru_cache(maxsize=1024)  # A game's controls are the same after every move.
-def button_id(action: str, *arguments: object) -> str:
-    """Return a `custom_id`. These are a stored format, since posted messages live for ever."""
-    return ":".join(["ttt", action, *map(str, arguments)])
-
-
 def rows_of(buttons: Sequence[Button], width: int = 5) -> Rows:
     """Fill rows from the left. Discord allows five in each."""
     return tuple([buttons[left : left + width] for left in range(0, len(buttons), width)])
@@ -59,6 +58,11 @@ def rows_of(buttons: Sequence[Button], width: int = 5) -> Rows:
 def moment(seconds: int | None) -> str:
     """Show a time as "in 5 minutes", which Discord translates and keeps current."""
     return f"<t:{seconds}:R>"
+
+
+def mention(user_id: int) -> str:
+    """Show a person. Discord fills in the name, so no name is ever ours to escape."""
+    return say("A former player") if user_id == FORGOTTEN else f"<@{user_id}>"
 
 
 def mentions(sign: str, ids: Sequence[int]) -> str:

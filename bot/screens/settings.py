@@ -2,12 +2,32 @@
 
 import re
 
+from bot.compat import retired_from
 from bot.game import VARIANTS
-from bot.language import name_of, say, say_counted
-from bot.screens.commentary import LEVEL_NAMES
+from bot.language import name_of, phrase, say, say_counted
+from bot.screens.buttons import VARIANT, Form, optional
 from bot.screens.pad import SIGNS, USUAL_MARKS
-from bot.screens.screen import Button, Colour, Picker, Screen, button_id, mentions
+from bot.screens.refusals import Explanations, saying
+from bot.screens.screen import Button, Colour, Picker, Screen, mentions
+from bot.screens.words import LEVEL_NAMES
 from bot.storage.servers import Server
+
+__getattr__ = retired_from(__name__)
+
+CHANNELS = Form("admin:channels")
+ROLES = Form("admin:roles")
+RESET = Form("admin:reset")
+RESET_RATINGS = Form("admin:ratings", variant=optional(VARIANT))
+CANCEL = Form("admin:keep")
+
+REFUSALS: Explanations = {
+    "no game to stop": saying(
+        phrase("There is no such game in this channel. Use this command in the game's channel.")
+    ),
+    "which game": saying(
+        phrase("Several games are being played here. Name a `player` in the one to end.")
+    ),
+}
 
 # Emojis in Discord but not in Unicode's list: a server's own, and a regional letter on its own.
 _DISCORD_EMOJI = re.compile(r"<a?:\w{2,32}:\d{17,19}>|[🇦-🇿]", re.ASCII)
@@ -44,9 +64,7 @@ def draw_settings(server: Server) -> Screen:
 
 def draw_channel_picker(server: Server) -> Screen:
     """Draw the choice of channels."""
-    picker = Picker(
-        button_id("admin", "channels"), "channel", say("Any channel"), server.channel_ids
-    )
+    picker = Picker(CHANNELS.id(), "channel", say("Any channel"), server.channel_ids)
     advice = say(
         "Pick where games may start. Threads follow their channel. Pick none to allow all."
     )
@@ -55,20 +73,20 @@ def draw_channel_picker(server: Server) -> Screen:
 
 def draw_role_picker(server: Server) -> Screen:
     """Draw the choice of roles."""
-    picker = Picker(button_id("admin", "roles"), "role", say("Everyone"), server.role_ids)
+    picker = Picker(ROLES.id(), "role", say("Everyone"), server.role_ids)
     advice = say("Pick who may play. Any one of the roles is enough. Pick none to allow everyone.")
     return Screen(f"{_roles(server)}\n-# {advice}", ((picker,),))
 
 
-def draw_question(question: str, *action: str) -> Screen:
+def ask_to_reset(question: str, confirming_id: str) -> Screen:
     """Ask before a reset."""
-    confirm = Button(button_id("admin", *action), say("Reset"), colour=Colour.RED)
-    return Screen(question, ((confirm, Button(button_id("admin", "keep"), say("Cancel"))),))
+    confirm = Button(confirming_id, say("Reset"), colour=Colour.RED)
+    return Screen(question, ((confirm, Button(CANCEL.id(), say("Cancel"))),))
 
 
 def draw_emoji_trial(marks: list[str]) -> Screen:
     """Draw buttons with two emojis, which only Discord can say are usable."""
-    buttons = (Button(button_id("trial", n), emoji=e, disabled=True) for n, e in enumerate(marks))
+    buttons = (Button(f"ttt:trial:{n}", emoji=e, disabled=True) for n, e in enumerate(marks))
     return Screen(say("Trying these emojis…"), (tuple(buttons),))
 
 

@@ -3,12 +3,17 @@
 from bot.computer.levels import LEVELS
 from bot.game import VARIANTS
 from bot.language import phrase, say, say_counted
-from bot.screens.commentary import LEVEL_NAMES, mention, series_score
-from bot.screens.screen import Button, Screen, button_id, rows_of
+from bot.screens.buttons import ID, INDEX, VARIANT, Form
+from bot.screens.commentary import series_score
+from bot.screens.screen import Button, Screen, mention, rows_of
+from bot.screens.words import LEVEL_NAMES
 from bot.sessions.rating import GAMES_TO_RANK
 from bot.sessions.standings import PAGE_SIZE, Leaderboard, Stats
 from bot.storage.ratings import Rating
 from bot.storage.records import PEOPLE, Record
+
+STATS = Form("stats", user_id=ID, variant=VARIANT)
+LEADERBOARD = Form("leaderboard", variant=VARIANT, page=INDEX)
 
 _OPPONENTS = {PEOPLE: phrase("people")} | {str(level): name for level, name in LEVEL_NAMES.items()}
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -28,7 +33,7 @@ def draw_stats(stats: Stats) -> Screen:
         _head_to_head(stats.against_asker),
     )
     buttons = [
-        Button(button_id("stats", stats.user_id, variant), say(VARIANTS[variant].TITLE))
+        Button(STATS.id(user_id=stats.user_id, variant=variant), say(VARIANTS[variant].TITLE))
         for variant in stats.variants_played
         if variant != stats.variant
     ]
@@ -57,7 +62,7 @@ def draw_leaderboard(leaderboard: Leaderboard) -> Screen:
 
     def turn(label: str, page: int, *, exists: bool) -> Button:
         return Button(
-            button_id("leaderboard", leaderboard.variant, page), label, disabled=not exists
+            LEADERBOARD.id(variant=leaderboard.variant, page=page), label, disabled=not exists
         )
 
     buttons = (

@@ -1,1 +1,5 @@
-"""What players do. Each action takes a connection and a request, and is one transaction."""
+"""What happens in games, with no knowledge of Discord.
+
+An action is a function whose first parameter is a connection. `news.perform` runs one inside a
+transaction, which it may share with other actions, and reports its answer and all that it changed.
+"""

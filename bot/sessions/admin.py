@@ -3,13 +3,13 @@
 from typing import Any
 
 from bot.game import VARIANTS
+from bot.model import Game
 from bot.sessions.clocks import settle
 from bot.sessions.request import Outcome, Refused, Request
 from bot.sessions.results import store
 from bot.sessions.turns import end, touch
 from bot.storage import Connection, games, ratings, servers
 from bot.storage.database import lock
-from bot.storage.games import Game
 from bot.storage.servers import Server
 
 
@@ -66,8 +66,8 @@ def stop_game(db: Connection, request: Request, player_id: int | None) -> Outcom
     """End this channel's game, or one player's, without a result."""
     here = games.in_channel(db, request.channel_id, request.id)
     if stopped := [game for game in here if game.interaction_id == request.id]:
-        return Outcome(stopped[0])  # By another worker.
-    live = [game for game in here if game.slot is not None and player_id in {None, *game.players}]
+        return Outcome(stopped[0])  # Another worker has stopped it with this same command.
+    live = [game for game in here if game.phase == "live" and player_id in {None, *game.players}]
     if len(live) != 1:
         raise Refused("which game" if live else "no game to stop")
     game = settle(db, request, live[0])

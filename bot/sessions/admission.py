@@ -2,18 +2,29 @@
 
 from collections.abc import Sequence
 from itertools import count
+from typing import NamedTuple
 
+from bot.compat import retired_from
+from bot.model import Game
 from bot.sessions.clocks import settle
-from bot.sessions.request import Reason, Refused, Request, Setup
+from bot.sessions.request import Refused, Request, Setup
 from bot.sessions.results import store
-from bot.sessions.turns import end, forfeit, touch
+from bot.sessions.turns import end, touch
 from bot.storage import Connection, games, servers
 from bot.storage.database import lock
-from bot.storage.games import Game
 from bot.storage.servers import Server
+
+__getattr__ = retired_from(__name__)
 
 IDLE_SECONDS = 5 * 60
 """How long a game without a clock holds its slot after the last move."""
+
+
+class Room(NamedTuple):
+    """A slot in a channel, and the idle games that must end before it can be taken."""
+
+    slot: int
+    in_the_way: list[Game]
 
 
 def enter(db: Connection, request: Request) -> list[Game]:
@@ -51,43 +62,33 @@ def require_rested(db: Connection, request: Request, server: Server) -> None:
             raise Refused("cooling down", until=started_at + server.cooldown_seconds)
 
 
-def make_room(
-    db: Connection,
-    request: Request,
-    server: Server,
-    here: list[Game],
-    players: set[int],
-    setup: Setup | None,
-    *,
-    resigning: int | None = None,
-    yet: bool = True,
-) -> tuple[int, tuple[Game, ...]]:
-    """Find a slot for these players, or refuse. Return it, and the games that this ended.
+def live_games(db: Connection, request: Request, here: list[Game]) -> list[Game]:
+    """Return those of a channel's games that are still being played once clocks are settled."""
+    settled = (settle(db, request, game) for game in here if game.phase == "live")
+    return [game for game in settled if game.phase == "live"]
 
-    If the room is not needed `yet`, an idle game is left to carry on until it is.
-    """
-    settled = [settle(db, request, game) for game in here if game.slot is not None]
-    live = [game for game in settled if not game.ending]
+
+def find_room(
+    request: Request, server: Server, live: list[Game], players: set[int], setup: Setup | None
+) -> Room:
+    """Find a slot for these players, or refuse. With a `setup`, a refusal can offer to go on."""
     # A player is in one game at most, so theirs must go. Then go those that are idle longest.
     theirs = [game for game in live if players.intersection(game.players)]
     others = sorted((game for game in live if game not in theirs), key=free_at)
     in_the_way = theirs + others[: max(0, len(others) + 1 - server.games_per_channel)]
-
-    ended = []
     for game in in_the_way:
-        is_player = request.user_id in game.players
-        if game.id == resigning and is_player:
-            ended.append(forfeit(game, request.user_id, "resigned"))
-        elif request.now < free_at(game):
-            busy: Reason = "busy with yours" if is_player else "busy"
-            can_only_wait = setup is None or (game in theirs and not is_player)
-            raise Refused("no room yet" if can_only_wait else busy, game, setup=setup)
-        elif yet:
-            ended.append(end(game, "abandoned"))
+        if request.now < free_at(game):
+            is_player = request.user_id in game.players
+            if setup is None or (game in theirs and not is_player):
+                raise Refused("no room yet", game)
+            raise Refused("busy with yours" if is_player else "busy", game, setup=setup)
     taken = {game.slot for game in live if game not in in_the_way}
-    slot = next(number for number in count() if number not in taken)
-    timed_out = (game for game in settled if game.ending)
-    return slot, (*timed_out, *(store(db, touch(game, request)) for game in ended))
+    return Room(next(number for number in count() if number not in taken), in_the_way)
+
+
+def vacate(db: Connection, request: Request, room: Room) -> list[Game]:
+    """End the idle games that stand in a room's way, and return them."""
+    return [store(db, touch(end(game, "abandoned"), request)) for game in room.in_the_way]
 
 
 def free_at(game: Game) -> int:

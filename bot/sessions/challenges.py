@@ -1,13 +1,13 @@
 """Answering a challenge, which holds neither its channel nor its guest until it is accepted."""
 
-from bot.sessions.admission import enter, make_room, require_welcome
+from bot.model import ANYONE, Game
+from bot.sessions.admission import enter, find_room, live_games, require_welcome, vacate
 from bot.sessions.finding import find_game
-from bot.sessions.request import Outcome, Reason, Refusal, Refused, Request, Setup
+from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
 from bot.sessions.results import store
 from bot.sessions.starting import start
 from bot.sessions.turns import end, touch
 from bot.storage import Connection, opt_outs, servers
-from bot.storage.games import ANYONE, Game
 
 
 def accept(db: Connection, request: Request, game_id: int) -> Outcome:
@@ -19,8 +19,10 @@ def accept(db: Connection, request: Request, game_id: int) -> Outcome:
     _require_guest(game, request)
     server = servers.load(db, request.guild_id)
     require_welcome(request, server)
-    slot, others = make_room(db, request, server, here, {game.host_id, request.user_id}, None)
-    game = touch(game._replace(guest_id=request.user_id, slot=slot), request)
+    players = {game.host_id, request.user_id}
+    room = find_room(request, server, live_games(db, request, here), players, None)
+    others = tuple(vacate(db, request, room))
+    game = touch(game._replace(guest_id=request.user_id, slot=room.slot), request)
     return Outcome(store(db, game), others=others)
 
 
@@ -49,10 +51,10 @@ def play_computer_instead(db: Connection, request: Request, game_id: int) -> Out
     if game.guest_id != ANYONE:
         return _too_late(game, request)
     _require_host(game, request)
-    is_unused = game.ending in {None, "lapsed"} and not game.rematch_by
+    is_unused = game.ending in {None, "lapsed"} and not game.gave_way
     started = start(db, request, Setup(game.variant, game.level, game.first), is_paid_for=is_unused)
     if is_unused:
-        used = end(game, game.ending or "withdrawn")._replace(rematch_by=request.user_id)
+        used = end(game, game.ending or "withdrawn")._replace(gave_way=True)
         game = store(db, touch(used, request))
     return started._replace(others=(*started.others, game))
 
@@ -61,7 +63,7 @@ def call_off(db: Connection, request: Request) -> None:
     """Undo a challenge or rematch that Discord showed only to whoever made it."""
     game = find_game(db, request, request.id)
     if not game.ending:
-        store(db, end(game, "withdrawn")._replace(pinged_at=None))
+        store(db, end(game, "withdrawn")._replace(pinged_at=None), is_visible=False)
 
 
 def allow_challenges(db: Connection, request: Request, *, allow: bool) -> None:
@@ -85,5 +87,5 @@ def _too_late(game: Game, request: Request) -> Outcome:
     """Show what became of the challenge and, unless this very press did that, say so."""
     if game.interaction_id == request.id and game.ending != "lapsed":
         return Outcome(game)
-    reason: Reason = "challenge over" if game.came_to_nothing else "already begun"
-    return Outcome(game, aside=Refusal(reason, game))
+    aside = Refusal("challenge over" if game.came_to_nothing else "already begun", game)
+    return Outcome(game, aside=aside)

@@ -1,9 +1,9 @@
 """Finds the game that somebody means. A button names its game; a command does not."""
 
+from bot.model import Game
 from bot.sessions.clocks import settle
 from bot.sessions.request import Refused, Request
 from bot.storage import Connection, games
-from bot.storage.games import Game
 
 
 def find_game(db: Connection, request: Request, game_id: int | None = None) -> Game:
@@ -14,10 +14,18 @@ def find_game(db: Connection, request: Request, game_id: int | None = None) -> G
     return settle(db, request, game)
 
 
+def finished_game(db: Connection, request: Request, game_id: int) -> Game:
+    """Return a game for a button that only finished boards have."""
+    game = find_game(db, request, game_id)
+    if game.phase != "over":
+        raise Refused("unknown button")
+    return game
+
+
 def playable_game(db: Connection, request: Request) -> Game | None:
     """Return the channel's game if it is this user's turn in it."""
     here = games.in_channel(db, request.channel_id, request.id)
-    live = (game for game in here if game.slot is not None)
+    live = (game for game in here if game.phase == "live")
     return next((game for game in live if game.player_to_move == request.user_id), None)
 
 

@@ -1,10 +1,10 @@
 """Forgetting a user, at their own request or the operator's."""
 
+from bot.model import Game
 from bot.sessions.results import store
 from bot.sessions.turns import end, forfeit
 from bot.storage import Connection, erasing
 from bot.storage.database import lock
-from bot.storage.games import Game
 
 
 def forget(db: Connection, user_id: int, now: int) -> tuple[list[Game], int]:

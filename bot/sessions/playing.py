@@ -2,20 +2,22 @@
 
 from bot.game.rules import Square
 from bot.game.squares import parse_square
+from bot.model import Game
 from bot.sessions.finding import find_game, require_player
 from bot.sessions.request import Outcome, Refused, Request
 from bot.sessions.results import store
 from bot.sessions.thinking import answer_if_known
 from bot.sessions.turns import end, forfeit, place, touch
 from bot.storage import Connection, games
-from bot.storage.games import Game
 
 
 def tap(
     db: Connection, request: Request, game_id: int, moves_seen: int, square: Square, message_id: int
 ) -> Outcome:
-    """Play a square pressed on a board that showed `moves_seen` moves."""
+    """Play a square that was pressed on a board with the stamp `moves_seen`."""
     game = find_game(db, request, game_id)
+    if square >= game.rules.SIZE**2:
+        raise Refused("unknown button")
     if not _press_counts(game, request, moves_seen, message_id):
         return Outcome(game)
     return _move(db, request, game, square)
@@ -75,7 +77,7 @@ def take_hint(db: Connection, request: Request, game_id: int | None = None) -> G
     if game.is_duel:
         raise Refused("no hints", game)
     _require_turn(game, request)
-    return game if game.hinted else store(db, game._replace(hinted=True))
+    return game if game.hinted else store(db, game._replace(hinted=True), is_visible=False)
 
 
 def show_board(db: Connection, request: Request, game_id: int | None = None) -> Outcome:
@@ -89,7 +91,8 @@ def store_board(db: Connection, game_id: int, message_id: int) -> tuple[Game, in
     game = games.get(db, game_id)
     if message_id <= game.message_id:
         return game, 0
-    return store(db, game._replace(message_id=message_id)), game.message_id
+    moved = store(db, game._replace(message_id=message_id), was=game, is_visible=False)
+    return moved, game.message_id
 
 
 def _require_turn(game: Game, request: Request) -> None:
@@ -102,8 +105,9 @@ def _press_counts(game: Game, request: Request, moves_seen: int, message_id: int
     if game.ending:
         return False
     require_player(game, request)
-    # In a duel a reposted board still counts, or reposting could run down somebody's clock.
-    if moves_seen != len(game.moves) or (message_id < game.message_id and not game.is_duel):
+    # In a duel a press on a replaced board still counts. Otherwise a spectator could run down
+    # somebody's clock by reposting the board just before each press.
+    if moves_seen != game.stamp or (message_id < game.message_id and not game.is_duel):
         return False
     _require_turn(game, request)
     return True
@@ -124,5 +128,5 @@ def _move(db: Connection, request: Request, game: Game, square: Square) -> Outco
     if square not in game.rules.legal_moves(game.moves):
         is_free = game.rules.board(game.moves)[square] is None
         raise Refused("out of play" if is_free else "square taken", game)
-    game = answer_if_known(place(game, square), request.now)
-    return Outcome(store(db, touch(game, request)))
+    played = answer_if_known(place(game, square), request.now)
+    return Outcome(store(db, touch(played, request), was=game))

@@ -3,8 +3,8 @@
 from openskill.models import PlackettLuce
 
 from bot.game.rules import other
+from bot.model import FORGOTTEN, Game
 from bot.storage import Connection, games, ratings
-from bot.storage.games import FORGOTTEN, Game
 from bot.storage.ratings import Rating
 
 GAMES_TO_RANK = 5
@@ -26,7 +26,7 @@ def rate(db: Connection, game: Game) -> Game:
 
     ranks: list[float] = [game.winner == side for side in (other(game.host_side), game.host_side)]
     skills = _MODEL.rate([[_MODEL.rating(old.mu, old.sigma)] for old in (host, guest)], ranks=ranks)
-    rated_at = max(game.updated_at, host.rated_at + 1, guest.rated_at + 1)
+    rated_at = max(_end_of(game), host.rated_at + 1, guest.rated_at + 1)
     points: tuple[int, ...] = ()
     for old, opponent, [skill] in zip((host, guest), (guest, host), skills, strict=True):
         new = _meet(old, opponent.user_id)._replace(
@@ -35,6 +35,10 @@ def rate(db: Connection, game: Game) -> Game:
         ratings.save(db, new)
         points += (new.points, new.points - old.points)
     return game._replace(rated_at=rated_at, points=points)
+
+
+def _end_of(game: Game) -> int:
+    return game.ended_at or game.updated_at
 
 
 def _rating(db: Connection, user_id: int, game: Game) -> Rating:
@@ -46,10 +50,10 @@ def _rating(db: Connection, user_id: int, game: Game) -> Rating:
 def _rated_lately(db: Connection, game: Game, host: Rating, guest: Rating) -> int:
     pairs = [(host.user_id, guest.user_id)]
     winner, loser = (host, guest) if game.winner == game.host_side else (guest, host)
-    # A provisional loser may be the very one who had themselves forgotten, to lose afresh.
+    # A provisional loser may have erased their data in order to lose to the same friend again.
     if game.winner is not None and not loser.is_ranked:
         pairs.append((winner.user_id, FORGOTTEN))
-    since = game.updated_at - PAIR_SECONDS
+    since = _end_of(game) - PAIR_SECONDS
     return sum(games.count_rated(db, game.scope_id, pair, since) for pair in pairs)
 
 
@@ -61,5 +65,5 @@ def _meet(rating: Rating, opponent_id: int) -> Rating:
 
 
 def _points(mu: float) -> int:
-    """The doubt is left out: with it, a win could lower the number."""
+    """Turn skill into points. Sigma is left out, because with it a win could lower the number."""
     return round(_FIRST_POINTS + (mu - _MODEL.mu) * _POINTS_PER_MU)

@@ -1,13 +1,22 @@
 """What goes into an action, and what comes out."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from bot.computer.levels import Level
 from bot.language import ENGLISH
+from bot.model import COMPUTER, First, Game
 from bot.storage.deadlines import Shard
-from bot.storage.games import COMPUTER, First, Game
 from bot.storage.servers import Server
+
+
+class Place(NamedTuple):
+    """Where a game is played."""
+
+    channel_id: int
+    guild_id: int | None
+    can_post: bool  # Whether the bot can write there without being asked.
+    language: str = ENGLISH  # For shared messages, unless the admins have chosen one.
 
 
 class Request(NamedTuple):
@@ -24,7 +33,12 @@ class Request(NamedTuple):
     unseen: tuple[int, ...] = ()  # The user's interactions here whose answers are still to come.
     parent_id: int | None = None  # The channel that a thread is in.
     role_ids: Sequence[int] = ()
-    language: str = ENGLISH  # For shared messages, unless the admins have chosen one.
+    language: str = ENGLISH
+
+    @property
+    def place(self) -> Place:
+        """Where it was made."""
+        return Place(self.channel_id, self.guild_id, self.can_post, self.language)
 
     @property
     def scope_id(self) -> int:
@@ -41,39 +55,8 @@ class Setup(NamedTuple):
     opponent_id: int = COMPUTER
 
 
-Reason = Literal[
-    "a bot",
-    "already begun",
-    "already offered",
-    "busy",
-    "busy with yours",
-    "challenge over",
-    "cooling down",
-    "declined",
-    "game gone",
-    "game over",
-    "no game",
-    "no game to stop",
-    "no hints",
-    "no room yet",
-    "nobody here",
-    "not a square",
-    "not your challenge",
-    "not your game",
-    "not your turn",
-    "not yours to withdraw",
-    "opponent gone",
-    "opponent's role",
-    "opted out",
-    "out of play",
-    "own challenge",
-    "raced",
-    "square taken",
-    "thinking",
-    "which game",
-    "wrong channel",
-    "wrong role",
-]
+Reason = str
+"""The name of a refusal. The feature that raises it declares how it is explained."""
 
 
 class Refusal(NamedTuple):
@@ -87,11 +70,11 @@ class Refusal(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """What to show after an action."""
+    """The board with which to answer an action."""
 
     game: Game
     anew: bool = False  # In a new message, even if a button was pressed.
-    others: tuple[Game, ...] = ()  # Games that changed as well, whose boards need redrawing.
+    others: tuple[Game, ...] = ()  # Games that made way for it, or that it replaces.
     aside: Refusal | None = None  # To tell the user privately, besides showing the game.
     chosen: int | None = None  # The small board to put on the pad.
 

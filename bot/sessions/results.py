@@ -1,20 +1,32 @@
 """Stores games. A result goes into the records and ratings in the same transaction, so once."""
 
+from bot.model import COMPUTER, FORGOTTEN, Game
+from bot.sessions.news import Changed, Ended, announce
 from bot.sessions.rating import rate
 from bot.storage import Connection, games, records
 from bot.storage.database import lock
-from bot.storage.games import COMPUTER, FORGOTTEN, Game
 from bot.storage.records import PEOPLE
 
 BACKLOG_LIMIT = 25
 
 
-def store(db: Connection, game: Game) -> Game:
-    """Save a changed game, and count it if it has ended."""
-    # Ratings depend on the order of games, so behind a backlog a duel waits for its turn.
+def store(db: Connection, game: Game, *, was: Game | None = None, is_visible: bool = True) -> Game:
+    """Save a changed game, count it if it has ended, and announce a change that is visible.
+
+    `was` is the game as it was read, which makes saving cheaper.
+    """
+    has_just_ended = game.ending and game.ended_at is None
+    if has_just_ended:
+        game = game._replace(ended_at=game.updated_at)
+    # Ratings depend on the order of games, so a duel is not counted before those in the backlog.
     if game.ending and not game.counted and not (game.is_duel and games.uncounted(db, 1)):
         game = _count(db, game)
-    return games.save(db, game)
+    game = games.save(db, game, was=was)
+    if is_visible:
+        announce(db, Changed(game))
+    if has_just_ended:
+        announce(db, Ended(game))
+    return game
 
 
 def count_backlog(db: Connection) -> int:
@@ -23,15 +35,15 @@ def count_backlog(db: Connection) -> int:
 
 
 def _count(db: Connection, game: Game) -> Game:
-    game = game._replace(counted=True)
-    if not game.has_result or game.host_id == game.guest_id:
+    game = game._replace(counted=True, ended_at=game.ended_at or game.updated_at)
+    if not game.has_result or game.kind == "self":
         return game
     people = sorted(set(game.players) - {COMPUTER, FORGOTTEN})
     for user_id in people:
         lock(db, user_id)  # They may be finishing another game at this moment.
     if game.is_duel:
         game = rate(db, game)
-    # Past a pair's limit, an opponent who gives up may only be doing a favour.
+    # Once a pair's games are no longer rated, a forfeit gives no win: it may be a favour.
     is_unearned = game.hinted or (game.is_duel and not game.points and game.ending != "played")
     for user_id in people:
         if (result := _result(game, user_id)) != "W" or not is_unearned:

@@ -1,6 +1,7 @@
-"""The computer's part in a game: its moves, its hints and its study of the finished game.
+"""Puts the computer's moves, and its study of a finished game, into the stored game.
 
-What it knows already is part of the player's own action. What takes thought is a second action.
+In a solved variant they are part of the player's own action. Otherwise the engine finds them
+outside any transaction, and `store_answer` or `store_mistakes` is a later action.
 """
 
 from functools import lru_cache
@@ -8,12 +9,12 @@ from zlib import crc32
 
 from bot.computer import coach, player
 from bot.computer.coach import Mistake
-from bot.computer.solver import is_solved
 from bot.game.rules import Moves, Square
+from bot.model import Game
+from bot.sessions.news import Changed, announce
 from bot.sessions.results import store
 from bot.sessions.turns import place
 from bot.storage import Connection, games
-from bot.storage.games import Game
 
 RETHINK_SECONDS = 5
 """When the sweeper asks again for a move that has not come, as after a restart."""
@@ -23,7 +24,7 @@ _judged = lru_cache(maxsize=4096)(player.judge_moves)  # Most games share their 
 
 def answer_if_known(game: Game, now: int) -> Game:
     """Play the computer's move, and study its win, as far as that takes no thought."""
-    if not is_solved(game.rules):
+    if not player.answers_at_once(game.rules):
         return game._replace(alarm_at=now + RETHINK_SECONDS) if game.awaits_computer else game
     if game.awaits_computer:
         game = place(game, player.choose_move(game.rules, game.moves, game.level, seed_for(game)))
@@ -45,6 +46,8 @@ def store_answer(db: Connection, game_id: int, moves: Moves, square: Square, now
     """Play the move that the computer found after `moves`, unless the game has moved on."""
     game = games.get(db, game_id)
     if game.ending or game.moves != moves:
+        # Another worker may have stored it, while only this one holds a token for the board.
+        announce(db, Changed(game))
         return game
     return store(db, place(game._replace(alarm_at=None, updated_at=now), square))
 
@@ -52,4 +55,8 @@ def store_answer(db: Connection, game_id: int, moves: Moves, square: Square, now
 def store_mistakes(db: Connection, game_id: int, mistakes: tuple[Mistake, ...]) -> Game:
     """Keep the first study of a game, so that its estimates never change."""
     game = games.get(db, game_id)
-    return store(db, game._replace(mistakes=mistakes)) if game.mistakes is None else game
+    if game.mistakes is None:
+        game = store(db, game._replace(mistakes=mistakes), is_visible=False)
+    if game.lost_to_computer:  # Only such a board names a mistake.
+        announce(db, Changed(game))
+    return game

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from bot.game.rules import Side, Square, other, side_to_move
+from bot.model import Ending, Game
 from bot.sessions.request import Request
 from bot.storage.deadlines import REMINDER_SHARE
-from bot.storage.games import Ending, Game
 
 
 def touch(game: Game, request: Request) -> Game:
@@ -13,16 +13,17 @@ def touch(game: Game, request: Request) -> Game:
 
     If the game has a clock, that starts afresh.
     """
+    game = game._replace(interaction_id=request.id, updated_at=request.now)
+    return restart_clock(game, request.now)
+
+
+def restart_clock(game: Game, now: int) -> Game:
+    """Give a whole turn to whoever must act next, if the game has a clock."""
     if game.ending or not game.turn_seconds:
-        return game._replace(interaction_id=request.id, updated_at=request.now)
-    deadline = request.now + game.turn_seconds
+        return game
+    deadline = now + game.turn_seconds
     warning = 0 if game.is_challenge else game.turn_seconds // REMINDER_SHARE
-    return game._replace(
-        interaction_id=request.id,
-        updated_at=request.now,
-        deadline=deadline,
-        alarm_at=deadline - warning,
-    )
+    return game._replace(deadline=deadline, alarm_at=deadline - warning)
 
 
 def place(game: Game, square: Square) -> Game:
@@ -37,7 +38,7 @@ def forfeit(game: Game, user_id: int, ending: Literal["resigned", "timed out"]) 
     """End the game as a player's loss. A duel in which somebody has yet to move is cancelled."""
     if game.is_duel and not game.has_begun:
         return end(game, "cancelled")
-    side = side_to_move(game.moves)  # Somebody who plays both sides gives up for this one.
+    side = side_to_move(game.moves)  # Somebody who plays both sides gives up for the one on turn.
     return end(game, ending, other(side) if user_id == game.player_to_move else side)
 
 

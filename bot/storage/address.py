@@ -13,9 +13,11 @@ log = logging.getLogger(__name__)
 
 URL_ADVICE = "Write it as sqlite:///ttt.db or postgres://user:password@host/name."
 
-# How other clients ask for encryption, which must not be dropped with the rest of their options.
-_ASKS_FOR_TLS = {("ssl", "true"), ("ssl", "1"), ("ssl", "require"), ("sslmode", "no-verify")}
-_SCHEMA_OPTIONS = ("schema", "currentSchema")
+# Other clients' ways of asking for encryption or a schema, which it would be harmful to ignore.
+_TLS_OPTIONS = {"ssl", "tls", "usessl"}
+_SCHEMA_OPTIONS = {"schema", "currentschema", "search_path"}
+_NO_TLS = {"0", "false", "no", "off", "disable"}
+_SSL_MODES = {"allow", "prefer", "require", "verify-ca", "verify-full"}
 
 
 def parse_address(database_url: str) -> URL:
@@ -48,20 +50,22 @@ def missing_file(database_url: str) -> Path | None:
 def for_libpq(url: URL) -> URL:
     """Leave out the options that hosts add for other clients. One that looks mistyped is named."""
     known, options = _libpq_options(), dict(url.query)
-    for name, value in _ASKS_FOR_TLS & set(options.items()):
-        del options[name]
-        options.setdefault("sslmode", "require")
-        log.debug("DATABASE_URL's %s=%s is taken as sslmode=require", name, value)
-    if any(options.get(name, "public") != "public" for name in _SCHEMA_OPTIONS):
-        raise SetupError(
-            "DATABASE_URL names a schema in another client's way. "
-            "Write that as options=-csearch_path%3DNAME."
-        )
+    if options.get("sslmode") == "no-verify":  # Node's name for it.
+        options["sslmode"] = "require"
+    by_letters = {name.replace("_", ""): name for name in known}
     for name in sorted(options.keys() - known):
-        if meant := get_close_matches(name.lower(), known, n=1, cutoff=0.8):
+        value, word = str(options.pop(name)), name.lower()
+        if word in _TLS_OPTIONS:
+            if (mode := value.lower()) not in _NO_TLS:
+                options.setdefault("sslmode", mode if mode in _SSL_MODES else "require")
+        elif word in _SCHEMA_OPTIONS and value != "public":
+            raise SetupError(f"Write DATABASE_URL's {name} as options=-csearch_path%3DNAME.")
+        elif word in by_letters:  # Such as JDBC's ApplicationName, or SSLMODE.
+            options.setdefault(by_letters[word], value)
+        elif meant := get_close_matches(word, known, n=1, cutoff=0.75 if len(word) < 6 else 0.8):
             raise SetupError(f"DATABASE_URL has the unknown option {name}. Is it {meant[0]}?")
-        log.info("DATABASE_URL's option %r is not PostgreSQL's own, and is ignored", name)
-        del options[name]
+        else:
+            log.info("DATABASE_URL's option %r is not PostgreSQL's own, and is ignored", name)
     return url.set(query=options)
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
-from bot.storage.games import GAMES, Game
+from bot.model import Game
+from bot.storage.games import GAMES
 from bot.storage.schema import games, heartbeats
 
 REMINDER_SHARE = 5

@@ -1,167 +1,19 @@
-"""A stored game, and the queries on games."""
-
-from typing import Literal, NamedTuple, get_args
+"""The queries on games."""
 
 from sqlalchemy import Connection, Executable, and_, bindparam, func, or_, select, text, union_all
 
-from bot.computer.coach import Mistake
-from bot.computer.levels import Level
-from bot.game import VARIANTS
-from bot.game.rules import Moves, Rules, Side, other
-from bot.language import ENGLISH
+from bot.compat import retired_from
+from bot.model import FORGOTTEN, NEVER_BEGAN, Game
 from bot.storage.database import Conflict
 from bot.storage.prepared import read, write
 from bot.storage.schema import games
 
-# These stand in for a user's id.
-COMPUTER = -1
-FORGOTTEN = 0  # Somebody whose id was erased.
-ANYONE = -2  # The guest of an open challenge.
-
-First = Literal["random", "me", "opponent"]
-Result = Literal["played", "resigned", "timed out"]
-NoResult = Literal["abandoned", "cancelled", "stopped"]
-NeverBegan = Literal["declined", "withdrawn", "lapsed"]
-Ending = Result | NoResult | NeverBegan
-
-_WITH_RESULT = {*get_args(Result), "abandoned"}
-_NEVER_BEGAN = get_args(NeverBegan)
+__getattr__ = retired_from(__name__)
 
 
 class Erased(Exception):
     """A game was deleted on request while the bot was still busy with it."""
 
-
-class Game(NamedTuple):
-    """One row of `games`: a challenge, a live game or a finished one. Times are Unix seconds."""
-
-    # Set at the start. `save` leaves these alone.
-    id: int  # That of the interaction that created it, so no two workers or databases differ.
-    channel_id: int
-    guild_id: int | None
-    can_post: bool  # Whether the bot can write in the channel without being asked.
-    variant: str
-    level: Level
-    first: First  # As the host asked for it; Play again asks for the same.
-    host_id: int  # Who started it.
-    host_side: Side
-    turn_seconds: int = 0  # 0 for a game without a clock.
-    language: str = ENGLISH
-    emojis: str = ""  # The server's own for X and O, with a space between.
-    series_id: int | None = None  # For a rematch, the id of the first game in its series.
-    host_wins: int = 0  # These three are the score of the series before this game.
-    guest_wins: int = 0
-    draws: int = 0
-
-    # Changed by play.
-    guest_id: int = COMPUTER
-    version: int = 0  # Counts saves.
-    interaction_id: int = 0  # The latest one to change the game.
-    updated_at: int = 0  # When that was.
-    slot: int | None = None  # Only live games have one, and no two in a channel share it.
-    moves: Moves = ()
-    message_id: int = 0  # The newest board, which is the live one; 0 until one is posted.
-    deadline: int | None = None  # For the next move, or for accepting the challenge.
-    alarm_at: int | None = None  # When the sweeper is next needed: to remind, settle or think.
-    hinted: bool = False
-
-    # Changed at the end, or after it.
-    ending: Ending | None = None
-    winner: Side | None = None
-    pinged_at: int | None = None  # When the challenge pinged its guest. Calling it off clears this.
-    rematch_by: int | None = None  # Who has pressed Play again, or Play the computer.
-    mistakes: tuple[Mistake, ...] | None = None  # None until the game has been studied.
-    counted: bool = False  # Whether the records and ratings have taken it in.
-    rated_at: int | None = None  # A player's rated games never share one, so it gives their order.
-    points: tuple[int, ...] = ()  # The host's new rating and its change, then the guest's.
-
-    @property
-    def rules(self) -> Rules:
-        """The variant's functions."""
-        return VARIANTS[self.variant]
-
-    @property
-    def scope_id(self) -> int:
-        """Where its result counts: in its server, or else in its DM or group chat."""
-        return self.guild_id or self.channel_id
-
-    @property
-    def players(self) -> tuple[int, int]:
-        """The players' ids, by side."""
-        return (self.guest_id, self.host_id) if self.host_side else (self.host_id, self.guest_id)
-
-    @property
-    def player_to_move(self) -> int:
-        """The id of the player whose turn it is."""
-        return self.host_id if len(self.moves) % 2 == self.host_side else self.guest_id
-
-    @property
-    def marks(self) -> str:
-        """The marks, by side. Against the computer the human is X, whoever starts."""
-        return "OX" if self.host_side and self.guest_id == COMPUTER else "XO"
-
-    @property
-    def is_duel(self) -> bool:
-        """Whether it is between two people."""
-        return self.guest_id not in (COMPUTER, self.host_id)
-
-    @property
-    def is_challenge(self) -> bool:
-        """Whether it is waiting to be accepted."""
-        return self.slot is None and self.ending is None
-
-    @property
-    def came_to_nothing(self) -> bool:
-        """Whether it ended as a challenge."""
-        return self.ending in _NEVER_BEGAN
-
-    @property
-    def has_begun(self) -> bool:
-        """Whether both sides have moved."""
-        return len(self.moves) >= 2
-
-    @property
-    def has_result(self) -> bool:
-        """Whether it was a real game, and was won, drawn or lost."""
-        return self.has_begun and self.ending in _WITH_RESULT
-
-    @property
-    def awaits_computer(self) -> bool:
-        """Whether the computer is to move."""
-        return not self.ending and self.player_to_move == COMPUTER
-
-    @property
-    def lost_to_computer(self) -> bool:
-        """Whether the computer has won."""
-        return self.winner is not None and self.players[self.winner] == COMPUTER
-
-    @property
-    def score(self) -> tuple[int, int, int]:
-        """The series' wins for the host, wins for the guest and draws, this game included."""
-        winner = self.winner
-        return (
-            self.host_wins + (winner == self.host_side),
-            self.guest_wins + (winner == other(self.host_side)),
-            self.draws + (winner is None and self.ending == "played"),
-        )
-
-    def opponent_of(self, user_id: int) -> int:
-        """Return the id of the other player."""
-        return self.guest_id if user_id == self.host_id else self.host_id
-
-
-_INDEX = {name: index for index, name in enumerate(Game._fields)}
-
-
-def _replace(game: Game, /, **changes: object) -> Game:
-    """Do what NamedTuple's own does without looking up every field. A tap makes six copies."""
-    values: list[object] = list(game)
-    for name, value in changes.items():
-        values[_INDEX[name]] = value
-    return tuple.__new__(Game, values)
-
-
-Game._replace = _replace  # type: ignore[assignment, method-assign]
 
 # Statements are built once: building one costs more than running it.
 GAMES = select(*(games.c[name] for name in Game._fields))
@@ -173,7 +25,7 @@ _IN_CHANNEL = union_all(
 )
 _LAST_ENDED = (
     GAMES.where(games.c.channel_id == bindparam("channel"), games.c.ending.is_not(None))
-    .where(*(games.c.ending != ending for ending in _NEVER_BEGAN))
+    .where(*(games.c.ending != ending for ending in NEVER_BEGAN))
     .order_by(games.c.id.desc())
     .limit(10)
 )
@@ -181,7 +33,7 @@ _LAST_IN_SERIES = _LAST_ENDED.where(
     games.c.series_id == bindparam("series"), games.c.id > bindparam("after")
 )
 _PING_SINCE = select(games.c.id).where(
-    # Or being forgotten would allow another ping.
+    # Pings by erased players count too, so that erasing yourself does not reset the limit.
     or_(games.c.host_id == bindparam("host"), games.c.host_id == FORGOTTEN),
     games.c.guest_id == bindparam("guest"),
     games.c.pinged_at > bindparam("since"),
@@ -199,7 +51,6 @@ _UNCOUNTED = (
     .order_by(games.c.updated_at)
     .limit(bindparam("limit"))
 )
-_FIRST_PLAYED, _FIRST_ENDED = _INDEX["guest_id"], _INDEX["ending"]
 _INSERT = games.insert()
 _UPDATE = games.update().where(games.c.id == bindparam("key"), games.c.version == bindparam("read"))
 
@@ -227,9 +78,9 @@ def in_channel(db: Connection, channel_id: int, interaction_id: int) -> list[Gam
 
 def last_ended(db: Connection, channel_id: int) -> Game | None:
     """Return the latest game that was played in a channel and is over."""
-    # They are found by age, but a challenge can wait while younger games come and go.
+    # The index orders them by when they began, which is not always the order in which they ended.
     recent = _read(db, _LAST_ENDED, channel=channel_id)
-    return max(recent, key=lambda game: game.updated_at, default=None)
+    return max(recent, key=lambda game: game.ended_at or game.updated_at, default=None)
 
 
 def last_in_series(db: Connection, game: Game) -> Game:
@@ -272,14 +123,17 @@ def add(db: Connection, game: Game) -> Game:
     return game
 
 
-def save(db: Connection, game: Game) -> Game:
+def save(db: Connection, game: Game, *, was: Game | None = None) -> Game:
     """Store a changed game, or raise Conflict if it was saved by another since it was read.
 
-    It writes only the fields that `Game` says can have changed by now.
+    Given the game as it `was` read, this writes only the fields that differ, which is cheaper.
     """
     saved = game._replace(version=game.version + 1)
-    changeable = slice(_FIRST_PLAYED, None if game.ending else _FIRST_ENDED)
-    values = dict(zip(Game._fields[changeable], tuple(saved)[changeable], strict=True))
+    if was is None:
+        values = saved._asdict()
+    else:
+        fields = zip(Game._fields, saved, was, strict=True)
+        values = {name: new for name, new, old in fields if new != old}
     if not write(db, _UPDATE, key=game.id, read=game.version, **values):
         raise Conflict
     return saved

@@ -1,4 +1,8 @@
-"""The tables as they are today. Changing one takes a migration; a test compares the two."""
+"""The tables as they are today. Changing one takes a migration; a test compares the two.
+
+A table's rows are erased with their user if it has a `user_id`, and with their server or chat if
+it has a `scope_id`.
+"""
 
 import json
 
@@ -104,6 +108,10 @@ games = Table(
     Column("points", NumberList, nullable=False, server_default=""),
     Column("language", Text, nullable=False, server_default="en"),
     Column("emojis", Text, nullable=False, server_default=""),
+    Column("ended_at", BigInteger),
+    Column("rematch_until", BigInteger),
+    Column("gave_way", Boolean, nullable=False, server_default=false()),
+    Column("undone", Integer, nullable=False, server_default="0"),
     Index("games_by_host", "host_id", "guest_id", "rated_at"),
     _partial_index("games_by_guest", "guest_id", where="guest_id > 0"),
     _partial_index("games_uncounted", "updated_at", where="ending IS NOT NULL AND NOT counted"),

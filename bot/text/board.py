@@ -1,12 +1,46 @@
-"""Boards in ASCII, narrow enough for a phone."""
+"""Boards in ASCII, narrow enough for a phone. `LAYOUTS` says which module draws which variant."""
 
-from functools import lru_cache
+from typing import Protocol
 
+from bot.game import VARIANTS, classic, misere, ultimate, vanishing
 from bot.game.rules import Moves, Rules
-from bot.text.nested import draw_nested_board, is_nested
+from bot.text import flat, nested
 
 
-@lru_cache(maxsize=1024)  # Most boards are one of a few openings.
+class Layout(Protocol):
+    """A module with these members. Its texts are for the terminal."""
+
+    SIZE: int
+    """Squares along one edge of the boards that it can draw."""
+
+    ENTRIES: str
+    """What two players at one keyboard type to name a square."""
+
+    POSITIONS: str
+    """The same, explained."""
+
+    LEGEND: str
+    """What its signs mean, if that needs saying."""
+
+    def draw(
+        self, rules: Rules, moves: Moves, marks: str, chosen: int | None, *, is_live: bool
+    ) -> str:
+        """Do what `draw_board` says."""
+
+    def draw_numbered(self, rules: Rules, moves: Moves) -> str:
+        """Do what `draw_numbered_board` says."""
+
+
+LAYOUTS: dict[Rules, Layout] = {classic: flat, misere: flat, vanishing: flat, ultimate: nested}
+
+
+def check_layouts() -> None:
+    """Raise LookupError unless every variant has a layout of its size."""
+    for name, rules in VARIANTS.items():
+        if rules not in LAYOUTS or LAYOUTS[rules].SIZE != rules.SIZE:
+            raise LookupError(f"{name} needs a layout of its size, in text.board.LAYOUTS")
+
+
 def draw_board(
     rules: Rules,
     moves: Moves,
@@ -20,31 +54,9 @@ def draw_board(
     `marks` holds the mark of the side that moved first, then the other's. `chosen` is the small
     board that a player with a free choice has picked. Only a live board shows where to play.
     """
-    if is_nested(rules):
-        return draw_nested_board(moves, marks, chosen, is_live=is_live)
-    frames = dict.fromkeys(rules.fading(moves), "({})")
-    frames |= dict.fromkeys(rules.line(moves) or moves[-1:], "[{}]")
-    cells = [
-        frames.get(square, " {} ").format(mark)
-        for square, mark in enumerate(_marks_on(rules, moves, marks))
-    ]
-    rows = [f"{row + 1}  {'|'.join(cells[row * 3 : row * 3 + 3])}".rstrip() for row in range(3)]
-    return "    A   B   C\n" + "\n   ---+---+---\n".join(rows)
+    return LAYOUTS[rules].draw(rules, moves, marks, chosen, is_live=is_live)
 
 
 def draw_numbered_board(rules: Rules, moves: Moves) -> str:
-    """Draw the two-player terminal board, with the squares' numbers beside it."""
-    if is_nested(rules):
-        return draw_board(rules, moves)
-    cells = _marks_on(rules, moves, "XO")
-    lines = ["-------"]
-    for left in (0, 3, 6):
-        lines += [
-            f"|{'|'.join(cells[left : left + 3])}| {left + 1} {left + 2} {left + 3}",
-            "-------",
-        ]
-    return "\n".join(lines)
-
-
-def _marks_on(rules: Rules, moves: Moves, marks: str) -> list[str]:
-    return [" " if side is None else marks[side] for side in rules.board(moves)]
+    """Draw the two-player terminal board, with the squares' numbers beside it where they fit."""
+    return LAYOUTS[rules].draw_numbered(rules, moves)

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterable
 
+from bot.compat import retired_from
 from bot.game import ultimate
 from bot.game.rules import Moves, Rules, Square
 
+__getattr__ = retired_from(__name__)
+
 Canvas = list[list[str]]
+
+SIZE = ultimate.SIZE
+ENTRIES = "A1..I9"
+POSITIONS = "Name a position by its column and its row: A1 is the top left."
+LEGEND = """\
+Play a square marked *. The board in play is framed in #, and a won one is crossed
+or ringed."""
 
 _LETTERS = "    A B C   D E F   G H I"
 _RULE = "  +-------+-------+-------+"
 _ROW = "{} | . . . | . . . | . . . |"
 _FRAME = ("#########", "#       #", "#       #", "#       #", "#########")
 _WON = {"X": ("\\   /", "  X  ", "/   \\"), "O": ("/---\\", "| O |", "\\---/")}
-
-
-def is_nested(rules: Rules) -> bool:
-    """Say whether a variant's board is made of small ones."""
-    return rules is ultimate
 
 
 def shown_board(moves: Moves, chosen: int | None = None) -> int | None:
@@ -27,7 +32,12 @@ def shown_board(moves: Moves, chosen: int | None = None) -> int | None:
     return chosen if chosen in in_play else None
 
 
-def draw_nested_board(moves: Moves, marks: str, chosen: int | None, *, is_live: bool) -> str:
+def draw_numbered(rules: Rules, moves: Moves) -> str:
+    """Draw the lettered board, as 81 numbers would not fit beside it."""
+    return draw(rules, moves, "XO", None, is_live=True)
+
+
+def draw(rules: Rules, moves: Moves, marks: str, chosen: int | None, *, is_live: bool) -> str:
     """Draw all 81 squares. The board in play is framed, and a won one is a single large mark."""
     canvas = [list(_RULE if y % 4 == 0 else _ROW.format(y - y // 4)) for y in range(13)]
     if (shown := shown_board(moves, chosen)) is not None and is_live:

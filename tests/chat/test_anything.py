@@ -1,55 +1,60 @@
 """Several users do anything at all in several channels, through the real client."""
 
 import asyncio
+import os
 import tempfile
 from collections import Counter
 from contextlib import AsyncExitStack
+from itertools import cycle
 
-import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
+from bot.game import VARIANTS
+from bot.game.squares import square_name
+from bot.model import COMPUTER, Game
 from bot.storage.connect import connect
 from bot.storage.database import Database
-from bot.storage.games import COMPUTER, GAMES, Game
-from tests.support.loopback import loopback
+from bot.storage.games import GAMES
+from tests.support.loopback import PATIENCE, loopback
 from tests.support.payloads import User
 from tests.support.seen import NAMES
 from tests.support.workers import Client
 
+EXAMPLES = int(os.environ.get("EXAMPLES", 6))
 USERS = [User(101), User(102), User(103)]
 KINDS = ["server", "thread", "group DM"]
 users, places = st.sampled_from(USERS), st.sampled_from(KINDS)
 picks = st.integers(0, 999)
 
 
-@pytest.fixture
-def seen():
-    return Counter()
-
-
-def test_whatever_anyone_does_the_games_stay_true(seen):
+def test_whatever_anyone_does_the_games_and_their_boards_stay_true(postgres, monkeypatch):
+    monkeypatch.setattr("bot.storage.database.PATIENCE", PATIENCE)
+    seen = Counter()
     # Shrinking a failure would take minutes.
-    quick = settings(max_examples=6, stateful_step_count=80, phases=[Phase.generate])
-    run_state_machine_as_test(lambda: Crowd(seen), settings=quick)
+    quick = settings(max_examples=EXAMPLES, stateful_step_count=80, phases=[Phase.generate])
+    run_state_machine_as_test(lambda: Crowd(seen, postgres), settings=quick)
     # Which games come up shifts with the source, as hypothesis draws on its constants.
     assert len({"played", "resigned", "timed out", "cancelled", "lapsed", "rematch"} & {*seen}) > 3
+    assert seen.keys() >= {*VARIANTS, "board checked"}
 
 
 class Crowd(RuleBasedStateMachine):
-    def __init__(self, seen):
+    def __init__(self, seen, postgres):
         super().__init__()
         self.seen, self.runner, self.stack = seen, asyncio.Runner(), AsyncExitStack()
         self.before, self.actors, self.buttons = {}, set(), []
-        self.runner.run(self.open())
+        self.variants, self.pressed = cycle(VARIANTS), set()
+        self.runner.run(self.open(postgres))
 
-    async def open(self):
+    async def open(self, postgres):
         folder = self.stack.enter_context(tempfile.TemporaryDirectory())
-        self.engine = connect(f"sqlite:///{folder}/ttt.db")
+        self.engine = connect(postgres.emptied() if postgres else f"sqlite:///{folder}/ttt.db")
         database = Database(self.engine)
         self.stack.callback(database.close)
         self.fake = await self.stack.enter_async_context(loopback())
+        self.fake.deadline = PATIENCE
         self.client = await self.stack.enter_async_context(Client(self.fake, database))
         self.places = {kind: self.fake.place(kind) for kind in KINDS}
 
@@ -59,7 +64,8 @@ class Crowd(RuleBasedStateMachine):
 
     def do(self, user, *interactions):
         async def together():
-            await asyncio.gather(*interactions)
+            sent = await asyncio.gather(*interactions)
+            self.pressed = {each.pressed.id for each in sent if each.pressed and not each.notice}
             await self.client.idle()
 
         self.actors = {user.id}
@@ -73,14 +79,17 @@ class Crowd(RuleBasedStateMachine):
 
     @rule(user=users, place=places, opponent=st.none() | users)
     def start(self, user, place, opponent):
-        options = {"opponent": opponent} if opponent else {}
+        options = {"variant": next(self.variants)}
+        # The engine's thinking is tested elsewhere, and would take most of the time here.
+        if opponent or options["variant"] == "ultimate":
+            options["opponent"] = opponent or user
         self.do(user, self.fake.command(user, self.places[place], "start", **options))
 
-    @rule(user=users, place=places, name=st.sampled_from(["open", "board", "resign"]))
+    @rule(user=users, place=places, name=st.sampled_from(["open", "board", "resign", "hint"]))
     def command(self, user, place, name):
         self.do(user, self.fake.command(user, self.places[place], name))
 
-    @rule(user=users, place=places, square=st.sampled_from([*NAMES, "Z9"]))
+    @rule(user=users, place=places, square=st.sampled_from([*NAMES, "E5", "Z9"]))
     def type_move(self, user, place, square):
         self.do(user, self.fake.command(user, self.places[place], "move", square=square))
 
@@ -129,8 +138,18 @@ class Crowd(RuleBasedStateMachine):
             old = self.before.get(game.id, game._replace(moves=(), ending=None))
             if game != old:
                 check_change(old, game, self.actors)
-                self.seen.update([game.ending, game.series_id and "rematch"])
-        self.before, self.actors = games, set()
+                self.seen.update([game.ending, game.series_id and "rematch", game.variant])
+            # Where the bot has no way to edit, only a press on the board itself must mend it.
+            board = self.fake.messages.get(game.message_id)
+            if board and (game.can_post or board.id in self.pressed):
+                check_board(game, board)
+                self.seen["board checked"] += 1
+        for place in self.places.values():
+            if place.guild_id:
+                playable = {board.id for board in self.fake.live_boards(place)}
+                here = [game for game in games.values() if game.channel_id == place.id]
+                assert playable == {game.message_id for game in here if game.phase == "live"}
+        self.before, self.actors, self.pressed = games, set(), set()
 
 
 def check_change(old, game, actors):
@@ -145,3 +164,24 @@ def check_change(old, game, actors):
         assert square in game.rules.legal_moves(game.moves[:turn])
     assert (game.ending == "played") == (not game.rules.legal_moves(game.moves))
     assert game.ending != "played" or game.winner == game.rules.winner(game.moves)
+
+
+def check_board(game, board):
+    """Compare a stored game with what its live message shows."""
+    if game.phase == "challenge" or game.came_to_nothing:
+        assert ("Accept" in board.labels, board.pad) == (game.phase == "challenge", {})
+        return
+    rules = game.rules
+    held = {
+        square_name(square, rules.SIZE): game.marks[side]
+        for square, side in enumerate(rules.board(game.moves))
+        if side is not None
+    }
+    # In Ultimate a large mark covers each small board that has been won.
+    if rules.SIZE == 3 or set(rules.big_board(game.moves)) == {None}:
+        assert board.marks == held
+    assert bool(board.free_squares) == (game.phase == "live")
+    assert ("Play again" in board.labels) == (game.phase == "over")
+    assert (f"<@{game.player_to_move}>, your turn" in board.text) == (game.phase == "live")
+    if game.winner is not None:
+        assert f"**{game.marks[game.winner]} wins" in board.text

@@ -158,6 +158,7 @@ async def test_the_old_board_shows_a_typed_move_whose_reply_was_refused(fake, cl
     board = await start(client)
     fake.fail("callback", 400, code=200000)
     await fake.command(ANN, board.place, "move", square="A1")
+    await client.idle()
     assert board.marks == {"A1": "X", "B2": "O"}
 
 
@@ -281,3 +282,4 @@ async def test_a_listener_hears_presses_too(fake, client):
     await client.idle()
     assert press.message.jump_url.endswith(f"/{board.place.id}/{board.id}")
     assert press.response.is_done()
+    assert str(board.id) in repr(press.message)

@@ -13,7 +13,8 @@ from bot import language
 from bot.game import VARIANTS
 from bot.language import language_for, languages, say, say_counted, speaking
 from bot.language.catalogues import extract, forms, read_file
-from bot.screens import notices
+from bot.screens import playing
+from bot.sessions.request import Refusal
 from tests.support.league import HOST_WINS
 from tests.support.payloads import User
 from tests.support.workers import Client
@@ -92,7 +93,7 @@ async def test_private_replies_are_the_players_and_shared_ones_the_servers(fake,
     assert spoken == "fr"
     refusal = await fake.tap(User(102, locale="pl"), board, "A1")
     with speaking("pl"):
-        assert refusal.notice == say(notices._REFUSALS["not your game"])
+        assert refusal.notice == playing.REFUSALS["not your game"](Refusal("not your game")).text
 
     await fake.command(boss, place, "ttt-admin language", language="ja")
     await fake.tap(german, board, "A1")

@@ -14,7 +14,7 @@ def postgres():
 
 async def test_a_pause_in_the_bot_does_not_freeze_the_demo(database):
     async with demo.simulated_discord(Bot(Settings(), database)) as world:
-        world.settle_timeout, before = 5, world.now()
+        before = world.now()
         await world.advance_time(0.2)  # What simcord does when the bot sleeps.
         assert world.now() > before
 

@@ -18,7 +18,23 @@ def test_the_centre_may_be_typed_in_many_ways(entry):
 
 @pytest.mark.parametrize(
     "entry",
-    ["", " ", "0", "10", "-1", "1.5", "2 2", "D1", "A4", "A0", "BB", "B2 C3", "½", "5" * 9999],
+    [
+        "",
+        " ",
+        "0",
+        "10",
+        "-1",
+        "1.5",
+        "2 2",
+        "D1",
+        "A4",
+        "A0",
+        "BB",
+        "B2 C3",
+        "½",
+        "й1",
+        "5" * 9999,
+    ],
 )
 def test_anything_else_is_no_square(entry):
     assert parse_square(entry) is None
@@ -50,7 +66,7 @@ def test_suggestions_fit_what_was_typed(typed, names):
 @pytest.mark.parametrize(
     ("name", "entries"),
     [
-        ("A1", "А1 Α1 あ１ ア1 ｱ1 あ、１ 「あ１」 あ１。 Á1"),
+        ("A1", "А1 Α1 あ１ ア1 ｱ1 あ、１ 「あ１」 あ１。 あ１？"),
         ("B3", "В3 Β3 ｂ３ ВЗ ｂー３ «В3»"),
         ("C2", "С2 ψ2 ｃ・２ С2ю"),
         ("D4", "Д4 δ4 ｄ４ Д—4"),

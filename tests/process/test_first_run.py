@@ -102,7 +102,7 @@ async def test_a_former_development_server_is_left_with_one_set_of_commands(fake
             }
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 @pytest.mark.parametrize("chore", ["backup copy.db", "restore ttt.db", "forget --user 101"])
 async def test_an_interrupted_chore_says_so_and_leaves_nothing(fake, tmp_path, chore, number):
     folder = tmp_path / "work"

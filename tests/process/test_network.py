@@ -9,9 +9,9 @@ from base64 import b64encode
 import pytest
 import truststore
 
-from bot.chat.network import Connector
+from bot.chat.gateway.network import Connector
 from bot.config import Settings
-from tests.support.loopback import loopback, until
+from tests.support.loopback import PATIENCE, loopback, until
 from tests.support.payloads import User
 from tests.support.proxy import proxy_to
 from tests.support.workers import Process
@@ -35,6 +35,7 @@ async def fake(certificate):
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate)
     async with loopback(tls) as fake:
+        fake.deadline = PATIENCE
         yield fake
 
 
@@ -67,10 +68,20 @@ async def test_everything_goes_through_the_proxy(fake, proxy, certificate, tmp_p
 
 @pytest.mark.parametrize("hosts", ["*", "localhost, 127.0.0.1"])
 async def test_no_proxy_is_honoured(fake, proxy, certificate, tmp_path, hosts):
-    settings = {"HTTPS_PROXY": proxy.address, "NO_PROXY": hosts, "SSL_CERT_FILE": certificate}
+    settings = {
+        "HTTPS_PROXY": f"socks5://{proxy.address}",
+        "NO_PROXY": hosts,
+        "SSL_CERT_FILE": certificate,
+    }
     async with Process(fake, tmp_path, **settings):
         await play(fake)
     assert proxy.greetings == []
+
+
+async def test_a_proxy_that_refuses_is_named_without_its_password(proxy, ttt):
+    proxy.refuses = True
+    status, output = await ttt("run", HTTPS_PROXY=f"http://me:s3cret@{proxy.address}")
+    assert (status, "Check HTTPS_PROXY" in output, "s3cret" in output) == (1, True, False)
 
 
 async def test_a_proxy_of_another_kind_is_named(fake, tmp_path):

@@ -6,7 +6,7 @@ import resource
 import aiohttp
 import pytest
 
-from bot.chat.connection import login_pause
+from bot.chat.gateway.connection import login_pause
 from bot.storage.connect import connect, stored_revision
 from tests.support.league import duel, everything
 from tests.support.loopback import until

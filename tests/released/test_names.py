@@ -15,7 +15,11 @@ VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 def breaks(old, new):
     """Yield each way in which a call that suited the old signature would not suit the new."""
-    olds, news = old.parameters, new.parameters
+    olds, news = old.parameters, dict(new.parameters)
+    # No call can depend on the name of a parameter that is only positional.
+    unnamed = [name for name, was in olds.items() if was.kind is Parameter.POSITIONAL_ONLY]
+    names = [*unnamed, *list(news)[len(unnamed) :]]
+    news = {name: now.replace(name=name) for name, now in zip(names, news.values(), strict=False)}
     for position, was in enumerate(olds.values()):
         now = news.get(was.name)
         if now is None or now.kind not in {was.kind, Parameter.POSITIONAL_OR_KEYWORD}:
@@ -42,13 +46,14 @@ def problems(line):
     if parameters is None:
         return []
     # discord.py wraps commands and loops, and keeps the function in an attribute.
-    found = inspect.unwrap(getattr(found, "callback", None) or getattr(found, "coro", found))
+    found = getattr(found, "callback", None) or getattr(found, "coro", found)
     if inspect.isclass(found) and not issubclass(found, tuple):
         new = inspect.signature(found.__init__)
         new = new.replace(parameters=list(new.parameters.values())[1:])
     else:
         new = inspect.signature(found)
-    is_awaitable = inspect.iscoroutinefunction(found) or inspect.isasyncgenfunction(found)
+    inner = inspect.unwrap(found)
+    is_awaitable = inspect.iscoroutinefunction(inner) or inspect.isasyncgenfunction(inner)
     changed = ["changed between async and plain"] * (bool(is_async) != is_awaitable)
     return changed + list(breaks(signature(parameters), new))
 

@@ -6,13 +6,14 @@ import pytest
 from openskill.models import PlackettLuce
 
 from bench.ratings import STRENGTHS, season
+from bot.model import Game
 from bot.sessions import playing, results, standings
 from bot.sessions.forgetting import forget
 from bot.sessions.turns import end
 from bot.storage import games, ratings
 from bot.storage.connect import connect
 from bot.storage.database import Database
-from bot.storage.games import GAMES, Game
+from bot.storage.games import GAMES
 from tests.support.league import DRAW, HOST_WINS, SERVER, duel, request
 
 ANN, BOB, CAT = 101, 102, 103

@@ -82,6 +82,18 @@ def test_a_game_cannot_be_saved_over_a_newer_one(engine):
             games.save(db, game)
 
 
+@pytest.mark.parametrize("knows_what_it_was", [True, False])
+def test_every_field_of_a_live_game_is_saved(db, knows_what_it_was):
+    game = new_game(db, 1)
+    fields = set(game._fields) - {"id", "version", "ending"}
+    unlike = {bool: lambda old: not old, str: lambda old: old + "x", tuple: lambda old: (*old, 1)}
+    for name in sorted(fields):
+        old = getattr(game, name)
+        new = () if name == "mistakes" else unlike.get(type(old), lambda n: (n or 0) + 1)(old)
+        game = games.save(db, game._replace(**{name: new}), was=game if knows_what_it_was else None)
+        assert getattr(games.get(db, 1), name) == new != old
+
+
 def test_a_prepared_query_refuses_a_missing_value(db):
     with pytest.raises((ValueError, StatementError), match="id"):
         read(db, games.GAMES.where(column("id") == bindparam("id")), misspelt=1)
@@ -112,6 +124,7 @@ def test_a_database_from_a_newer_version_is_refused(engine, database_url):
         ("postgres://me:secret@127.0.0.1:{port}/ttt?sslmod=require", "sslmod. Is it sslmode"),
         ("postgres://me:secret@127.0.0.1:{port}/ttt?connection_timeout=5", "connect_timeout"),
         ("postgres://me:secret@127.0.0.1:{port}/ttt?schema=mine", "search_path"),
+        ("postgres://me:secret@127.0.0.1:{port}/ttt?prot=1", "prot. Is it port"),
         ("sqlite://ttt.db", "three slashes"),
         ("sqlite:///{folder}/missing/ttt.db", "unable to open"),
         ("sqlite:///{folder}/notes.txt", "not a database"),
@@ -140,8 +153,9 @@ def test_another_apps_database_is_refused_as_such(database_url, revision):
 def test_options_for_other_clients_are_ignored_but_a_wish_for_tls_is_not(postgres_server):
     foreign = "pgbouncer=true&connection_limit=1&pool_timeout=0&schema=public&supa=base-pooler.x"
     connect(f"{postgres_server.emptied()}&{foreign}&sslaccept=strict&application_name=a").dispose()
-    with pytest.raises(SetupError, match="SSL"):
-        connect(postgres_server.url.replace("sslmode=disable", "ssl=true"))
+    for wish in ("ssl=true", "useSSL=True", "tls=on", "sslmode=no-verify", "sslMode=require"):
+        with pytest.raises(SetupError, match="SSL"):
+            connect(postgres_server.url.replace("sslmode=disable", wish))
 
 
 def test_heroku_gets_tls_unless_the_address_says_otherwise(postgres_server):

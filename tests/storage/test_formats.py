@@ -106,3 +106,17 @@ def test_workers_that_start_together_migrate_once(database_url):
         script = f"from bot.storage.connect import connect; connect({database_url!r})"
         list(workers.map(exec, [script] * 3))
     connect(database_url).dispose()
+
+
+def test_format_0006_keeps_its_end_times_and_offers(tmp_path):
+    url = load(DUMPS[0].with_stem("0006"), tmp_path / "old.db")
+    with closing(sqlite3.connect(tmp_path / "old.db")) as file, file:
+        file.execute("UPDATE games SET updated_at = 5000, turn_seconds = 300, rematch_by = 101")
+        file.execute("UPDATE games SET ending = 'lapsed', guest_id = -2 WHERE ending IS NULL")
+    engine = connect(url)
+    rows = by_name(engine)["games"]
+    engine.dispose()
+    assert {(row["ended_at"], row["rematch_until"], row["gave_way"]) for row in rows} >= {
+        (5000, None, True),
+        (max(row["rated_at"] or 0 for row in rows), 5300, False),
+    }

@@ -9,8 +9,9 @@ from contextlib import asynccontextmanager
 from random import Random
 
 from bot.game.squares import square_name
+from bot.model import COMPUTER, Game
 from bot.storage.connect import connect
-from bot.storage.games import COMPUTER, GAMES, Game
+from bot.storage.games import GAMES
 from tests.support.loopback import until
 from tests.support.payloads import User
 

@@ -62,7 +62,7 @@ class Loopback(Rest):
         for socket in [socket for socket, held in self.sockets.items() if held == shard]:
             await self._dispatch(socket, "INTERACTION_CREATE", payload)
         with suppress(TimeoutError):
-            async with asyncio.timeout(3):
+            async with asyncio.timeout(self.deadline):
                 await interaction.answered.wait()
         return interaction
 

@@ -24,6 +24,7 @@ class Place:
     forces_private: bool = False
     parent_id: int = 1
     locale: str = "en-US"
+    described_as: dict | None = None  # What interactions say of the channel, if not the usual.
     messages: list = field(default_factory=list, repr=False)
 
 
@@ -111,12 +112,14 @@ def interaction(sent, user, data):
         "attachment_size_limit": 1,
         "data": data,
         "locale": user.locale,
-        "channel": _channel(place),
+        "channel_id": str(place.id),
         "context": {"DM": 1, "group DM": 2}.get(place.kind, 0),
         "authorizing_integration_owners": (
             {"1": "1"} if place.kind in USER_INSTALL_KINDS else {"0": str(place.guild_id or 0)}
         ),
     }
+    if channel := _channel(place) if place.described_as is None else place.described_as:
+        payload["channel"] = {"id": str(place.id)} | channel
     if sent.pressed:
         payload["message"] = message(sent.pressed)
     if not place.guild_id:

@@ -9,12 +9,17 @@ from dataclasses import dataclass, field
 class Proxy:
     target: str
     address: str = ""
+    refuses: bool = False
     greetings: list = field(default_factory=list)  # The head of each CONNECT.
     ports: set = field(default_factory=set)  # Those that the target sees it connect from.
 
     async def tunnel(self, reader, writer):
         self.greetings.append(greeting := (await reader.readuntil(b"\r\n\r\n")).decode())
         assert greeting.startswith(f"CONNECT {self.target} ")
+        if self.refuses:
+            writer.write(b"HTTP/1.1 407 Proxy Authentication Required\r\n\r\n")
+            writer.close()
+            return
         far_reader, far_writer = await asyncio.open_connection(*self.target.split(":"))
         self.ports.add(far_writer.get_extra_info("sockname")[1])
         writer.write(b"HTTP/1.1 200 OK\r\n\r\n")

@@ -77,6 +77,7 @@ class Rest:
         self.roles = set()
         self.invalid = []  # Bodies that Discord would have rejected.
         self.skipped = 0.0
+        self.deadline = 3  # Seconds for an interaction's response.
         self.on_display = lambda message: None
         self._places = {}
         self._last_id = 0
@@ -206,7 +207,7 @@ class Rest:
         took = time.monotonic() - interaction.sent
         if interaction.answered.is_set():
             raise Rejected(400, 40060, "Interaction has already been acknowledged.")
-        if took > 3:
+        if took > self.deadline:
             raise Rejected(404, 10062, "Unknown interaction")
         answer = {"interaction": {"id": str(interaction.id), "type": interaction.type}}
         match body["type"], interaction.type:

@@ -5,6 +5,7 @@ import re
 from bot.game.squares import parse_square
 
 NAMES = [column + row for row in "123" for column in "ABC"]
+PAD_ID = re.compile(r"ttt:(move|choose):")
 
 
 def squares(names, size=3):
@@ -35,7 +36,18 @@ class Seen:
 
     @property
     def pad(self):
-        return dict(zip(NAMES, self.buttons, strict=False)) if len(self.rows) == 4 else {}
+        """The nine buttons of a board by square, or none for any other message."""
+        rows = [row["components"] for row in self.rows[:3]]
+        ids = [button.get("custom_id", "") for row in rows for button in row]
+        if list(map(len, rows)) == [3, 3, 3] and all(map(PAD_ID.match, ids)):
+            return dict(zip(NAMES, self.buttons, strict=False))
+        has_squares = any(PAD_ID.match(button.get("custom_id", "")) for button in self.buttons)
+        is_board = self.text.startswith("**X**") and "```" in self.text
+        # An old board that was pressed keeps its position, and links to the live one instead.
+        is_outdated = "/channels/" in self.text
+        needs_a_pad = has_squares or (is_board and not is_outdated)
+        assert not needs_a_pad, f"no pad on {self.text}"
+        return {}
 
     @property
     def free_squares(self):

@@ -14,7 +14,7 @@ import yarl
 from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
 from bot.chat.client import Bot
-from bot.chat.connection import serve
+from bot.chat.gateway.connection import serve
 from bot.config import Settings
 from bot.storage import deadlines
 from tests.support.loopback import PATIENCE, until

@@ -21,7 +21,8 @@ def migrate(db: Connection, revision: str | None, *, is_logged: bool = True) -> 
     known = sorted(path.name[:4] for path in _FOLDER.glob("versions/0*.py"))
     if _is_another_apps(db):
         raise SetupError(
-            "The database belongs to another app: its alembic_version table is not this bot's. "
+            "The database belongs to another app: it has an alembic_version or a games table "
+            "that is not this bot's. "
             "Point DATABASE_URL at a database of the bot's own."
         )
     stored = revision_of(db)
@@ -48,7 +49,7 @@ def _is_another_apps(db: Connection) -> bool:
     tables = inspect(db)
     columns = tables.get_columns("games") if tables.has_table("games") else []
     is_ours = any(column["name"] == "host_side" for column in columns)
-    return tables.has_table("alembic_version") and not is_ours
+    return bool(columns or tables.has_table("alembic_version")) and not is_ours
 
 
 def _upgrade(db: Connection, revision: str, is_logged: bool) -> None:

@@ -1,0 +1,1 @@
+"""Getting messages to Discord, and keeping those already there true."""

@@ -1,0 +1,70 @@
+"""The two ways in which one request can reach Discord. Each raises discord.py's exceptions."""
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+import aiohttp
+import discord
+from discord.http import Route, json_or_text
+from yarl import URL
+
+from bot.chat import library
+from bot.chat.library import Json
+
+
+class Call(NamedTuple):
+    """One request."""
+
+    method: str
+    path: str
+    body: Json | None = None
+    query: Json | None = None
+
+    @property
+    def is_as_bot(self) -> bool:
+        """Whether it needs the bot's token. The other paths carry an interaction's."""
+        return not self.path.startswith(("/interactions/", "/webhooks/"))
+
+
+Transport = Callable[[Call], Awaitable[Any]]
+
+
+def through_library(client: discord.Client) -> Transport:
+    """Return discord.py's own way, which is the one that a simulated Discord intercepts."""
+
+    async def send(call: Call) -> Any:
+        route = Route(call.method, call.path)
+        if not call.is_as_bot:
+            return await library.request_with_token_in_path(client, route, call.body, call.query)
+        body: Json = {} if call.body is None else {"json": call.body}
+        return await client.http.request(route, params=call.query, **body)
+
+    return send
+
+
+def direct(session: aiohttp.ClientSession, token: str) -> Transport:
+    """Return a way that costs less than discord.py's, and leaves all retrying to the `Sender`."""
+    as_bot = {"Authorization": f"Bot {token}"}
+
+    async def send(call: Call) -> Any:
+        response = await session.request(
+            call.method,
+            URL(Route.BASE + call.path, encoded=True),
+            params=call.query,
+            headers=as_bot if call.is_as_bot else None,
+            data=None if call.body is None else _payload(call.body),
+        )
+        answer: Any = None if response.status == 204 else await json_or_text(response)
+        if response.status < 300:
+            return answer
+        if response.status == 429 and "Via" in response.headers:  # Without that header it is a ban.
+            raise discord.RateLimited(answer["retry_after"])
+        failure = discord.DiscordServerError if response.status >= 500 else discord.HTTPException
+        raise failure(response, answer)
+
+    return send
+
+
+def _payload(body: Json) -> aiohttp.Payload:
+    return aiohttp.BytesPayload(json.dumps(body).encode(), content_type="application/json")

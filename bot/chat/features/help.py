@@ -1,0 +1,36 @@
+"""The help, whose first page lists the commands that the features declare."""
+
+import discord
+
+from bot.chat.delivery.replies import edit, tell
+from bot.chat.feature import Feature, anyone
+from bot.chat.features import all_features
+from bot.chat.responding import Responder
+from bot.language import phrase
+from bot.screens import help as screens
+
+feature = Feature()
+
+
+@feature.command("ttt help", phrase("Learn how to play."), who=anyone)
+async def show_help(responder: Responder, interaction: discord.Interaction) -> None:
+    await tell(interaction, screens.draw_help(descriptions()))
+
+
+@feature.button(screens.PAGE, who=anyone)
+async def turn_page(
+    responder: Responder, interaction: discord.Interaction, variant: str | None
+) -> None:
+    page = screens.draw_rules(variant) if variant else screens.draw_help(descriptions())
+    await edit(interaction, page)
+
+
+@feature.button(screens.RULES, who=anyone)
+async def show_rules(responder: Responder, interaction: discord.Interaction, variant: str) -> None:
+    await tell(interaction, screens.draw_rules(variant))
+
+
+def descriptions() -> dict[str, str]:
+    """Return what each subcommand of `/ttt` does, by its name."""
+    commands = (command for each in all_features() for command in each.commands)
+    return {command.name: command.description for command in commands if command.group == "ttt"}

@@ -1,0 +1,94 @@
+"""Playing a game, and keeping its board and the computer abreast of it."""
+
+import discord
+from discord import app_commands
+
+from bot.chat.delivery.replies import suggest
+from bot.chat.feature import Feature, anyone
+from bot.chat.responding import Responder
+from bot.game.squares import LONGEST_ENTRY, suggest_squares
+from bot.language import phrase
+from bot.screens import playing as screens
+from bot.screens.pad import CHOOSE, MOVE
+from bot.sessions import finding, playing
+from bot.sessions.news import Changed
+
+feature = Feature(refusals=screens.REFUSALS)
+
+_MOST_SUGGESTIONS = 25
+
+
+@feature.button(MOVE, who=anyone)
+async def tap(
+    responder: Responder, interaction: discord.Interaction, game_id: int, stamp: int, square: int
+) -> None:
+    assert interaction.message
+    await responder.act(interaction, playing.tap, game_id, stamp, square, interaction.message.id)
+
+
+@feature.button(CHOOSE, who=anyone)
+async def choose_board(
+    responder: Responder,
+    interaction: discord.Interaction,
+    game_id: int,
+    stamp: int,
+    small: int | None,
+) -> None:
+    assert interaction.message
+    message_id = interaction.message.id
+    await responder.act(interaction, playing.choose_board, game_id, stamp, small, message_id)
+
+
+async def legal_entries(
+    responder: Responder, interaction: discord.Interaction, typed: str
+) -> list[str]:
+    """Return the legal squares that fit what has been typed."""
+    if not (game := await responder.run(interaction, finding.playable_game)):
+        return []
+    return suggest_squares(typed, game.rules.legal_moves(game.moves), game.rules.SIZE)[
+        :_MOST_SUGGESTIONS
+    ]
+
+
+async def suggest_moves(responder: Responder, interaction: discord.Interaction, typed: str) -> None:
+    await suggest(interaction, await legal_entries(responder, interaction, typed))
+
+
+@feature.command(
+    "ttt move", phrase("Play a square by name."), who=anyone, suggesting={"square": suggest_moves}
+)
+@app_commands.describe(square=phrase("A column and a row, such as B2"))
+async def move(
+    responder: Responder,
+    interaction: discord.Interaction,
+    square: app_commands.Range[str, 1, LONGEST_ENTRY],
+) -> None:
+    await responder.act(interaction, playing.type_move, square)
+
+
+@feature.command("ttt board", phrase("Bring the board to the bottom of the channel."), who=anyone)
+async def board(responder: Responder, interaction: discord.Interaction) -> None:
+    await responder.act(interaction, playing.show_board)
+
+
+@feature.button(screens.BOARD, who=anyone)
+async def repost(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
+    await responder.act(interaction, playing.show_board, game_id)
+
+
+@feature.command("ttt resign", phrase("Give up your game, or withdraw your challenge."), who=anyone)
+async def resign(responder: Responder, interaction: discord.Interaction) -> None:
+    await responder.act(interaction, playing.resign)
+
+
+@feature.button(screens.RESIGN, who=anyone)
+async def resign_game(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
+    await responder.act(interaction, playing.resign, game_id)
+
+
+@feature.on(Changed)
+def keep_up(responder: Responder, event: Changed) -> None:
+    """Redraw a board that the answer did not reach, and let the computer have its turn."""
+    if responder.boards.is_behind(event.game):
+        responder.spawn(responder.boards.redraw(event.game))
+    responder.thinker.consider(event.game)

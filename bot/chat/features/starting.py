@@ -1,0 +1,102 @@
+"""Starting a game: by command, from a user's menu, or with Play again."""
+
+import discord
+from discord import app_commands
+
+from bot.chat.delivery.replies import replace_next, tell
+from bot.chat.feature import LEVEL_CHOICES, VARIANT_CHOICES, Feature, anyone, choices
+from bot.chat.library import role_ids
+from bot.chat.responding import Responder, Shown
+from bot.computer.levels import Level
+from bot.language import phrase
+from bot.model import ANYONE, COMPUTER, First
+from bot.screens import starting as screens
+from bot.screens.notices import notice
+from bot.sessions import challenges, starting
+from bot.sessions.request import Refused, Setup
+
+feature = Feature(refusals=screens.REFUSALS)
+
+_FIRST_CHOICES = choices(
+    {"random": phrase("random"), "me": phrase("me"), "opponent": phrase("opponent")}
+)
+
+
+@feature.command(
+    "ttt start",
+    phrase("Play the computer, challenge somebody, or name yourself to play both sides."),
+    who=anyone,
+)
+@app_commands.describe(
+    opponent=phrase(
+        "Somebody to challenge, or yourself to play both sides (default: the computer)"
+    ),
+    level=phrase("How well the computer plays"),
+    variant=phrase("The rules to play by"),
+    first=phrase("Who moves first (default: random)"),
+)
+@app_commands.choices(level=LEVEL_CHOICES, variant=VARIANT_CHOICES, first=_FIRST_CHOICES)
+async def start(
+    responder: Responder,
+    interaction: discord.Interaction,
+    opponent: discord.User | None = None,
+    level: Level | None = None,
+    variant: str | None = None,
+    first: First = "random",
+) -> None:
+    setup, roles = Setup(variant, level, first), None
+    if opponent and opponent != interaction.client.user:
+        if opponent.bot:
+            raise Refused("a bot")
+        setup, roles = setup._replace(opponent_id=opponent.id), role_ids(opponent)
+    shown = await responder.act(interaction, starting.start, setup, opponent_roles=roles)
+    await _call_off_if_unseen(responder, interaction, shown)
+
+
+@feature.menu_entry("Challenge", who=anyone)
+async def challenge(
+    responder: Responder, interaction: discord.Interaction, opponent: discord.User
+) -> None:
+    await start(responder, interaction, opponent)
+
+
+@feature.command("ttt open", phrase("Challenge anyone here."), who=anyone)
+@app_commands.describe(variant=phrase("The rules to play by"))
+@app_commands.choices(variant=VARIANT_CHOICES)
+async def open_challenge(
+    responder: Responder, interaction: discord.Interaction, variant: str | None = None
+) -> None:
+    shown = await responder.act(interaction, starting.start, Setup(variant, opponent_id=ANYONE))
+    await _call_off_if_unseen(responder, interaction, shown)
+
+
+@feature.button(screens.START, who=anyone)
+@feature.button(screens.AFRESH, who=anyone)
+async def start_by_button(
+    responder: Responder,
+    interaction: discord.Interaction,
+    variant: str,
+    level: Level,
+    first: First,
+    opponent_id: int = COMPUTER,
+    game_id: int | None = None,
+) -> None:
+    setup = Setup(variant, level, first, opponent_id)
+    shown = await responder.act(interaction, starting.start, setup, resigning=game_id)
+    await _call_off_if_unseen(responder, interaction, shown)
+
+
+@feature.button(screens.REMATCH, who=anyone)
+async def rematch(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
+    shown = await responder.act(interaction, starting.rematch, game_id)
+    await _call_off_if_unseen(responder, interaction, shown)
+
+
+async def _call_off_if_unseen(
+    responder: Responder, interaction: discord.Interaction, shown: Shown
+) -> None:
+    """Undo a new duel whose board Discord has made private, since the opponent cannot see it."""
+    if not shown.is_public and shown.game.is_duel and shown.game.id == interaction.id:
+        await responder.run(interaction, challenges.call_off)
+        replace_next(interaction)
+        await tell(interaction, notice(screens.UNSEEN))

@@ -1,0 +1,1 @@
+"""The connection to Discord: logging in, staying connected, and registering the commands."""

@@ -1,0 +1,111 @@
+"""Logs in, stays connected until told to stop, and explains why if it cannot."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+
+from bot.chat.client import Bot
+from bot.chat.delivery.replies import UNDELIVERED
+from bot.chat.delivery.transports import direct
+from bot.chat.gateway.network import Connector
+from bot.chat.gateway.registration import install_links
+from bot.config import TOKEN_ADVICE, SetupError
+
+log = logging.getLogger(__name__)
+
+ENDPOINT_PROBLEM = (
+    "The app has an Interactions Endpoint URL, so Discord would send this bot nothing. "
+    "Clear it on the app's General Information page."
+)
+
+_DRAIN_SECONDS = 20  # Heroku and Render kill the process after 30.
+_SPARE_LOGINS = 50  # Left for reconnections, and for other workers starting at the same moment.
+_REJECTED = f"Discord rejected DISCORD_TOKEN. {TOKEN_ADVICE}"
+_CLOSE_CODES = {
+    4004: _REJECTED,
+    4010: "Discord rejected the shard numbers. Check SHARD_COUNT and SHARD_IDS.",
+    4011: "Discord needs more shards. Raise SHARD_COUNT, or leave it empty.",
+}
+
+
+async def serve(bot: Bot, token: str, stop: asyncio.Event) -> None:
+    """Run the bot until `stop` is set, then finish the answers under way."""
+    session = aiohttp.ClientSession(
+        connector=Connector(bot.settings),
+        headers={"User-Agent": bot.http.user_agent},
+        cookie_jar=aiohttp.DummyCookieJar(),
+    )
+    async with session, bot:
+        bot.sender.transport = direct(session, token)
+        connected = asyncio.create_task(_connect(bot, token))
+        stopped = asyncio.create_task(stop.wait())
+        await asyncio.wait((connected, stopped), return_when=asyncio.FIRST_COMPLETED)
+        stopped.cancel()
+        was_stopped = connected.cancel()
+        await bot.finish(_DRAIN_SECONDS)
+        if not was_stopped:
+            await connected
+
+
+def login_pause(*, needed: int, remaining: int, total: int, seconds_to_reset: float) -> float:
+    """Return how long to wait before connecting, so that no crash loop uses up the day's logins.
+
+    That would reset the token. Discord keeps the count, so this works on a disk that is wiped.
+    Once half are gone, the rest are spread over the time until Discord grants new ones.
+    """
+    starts_left = (remaining - _SPARE_LOGINS) // needed
+    if remaining - needed >= total // 2 or remaining == total:
+        return 0
+    return seconds_to_reset / max(1, starts_left + 1)
+
+
+@contextmanager
+def explained_failures() -> Iterator[None]:
+    """Turn a failure to log in or connect into a SetupError."""
+    try:
+        yield
+    except discord.LoginFailure:
+        raise SetupError(_REJECTED) from None
+    except discord.ConnectionClosed as error:
+        closed = f"Discord closed the connection with code {error.code}. Start the bot again."
+        raise SetupError(_CLOSE_CODES.get(error.code, closed)) from None
+    except (aiohttp.ClientHttpProxyError, aiohttp.ClientProxyConnectionError) as error:
+        raise SetupError(f"Cannot use the proxy: {error}. Check HTTPS_PROXY.") from None
+    except (discord.GatewayNotFound, *UNDELIVERED) as error:
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise SetupError(
+            f"Cannot reach Discord: {cause}. Check the network and https://discordstatus.com."
+        ) from None
+
+
+async def _connect(bot: Bot, token: str) -> None:
+    bot.http.connector = Connector(bot.settings)
+    with explained_failures():
+        await bot.login(token)
+        assert bot.application is not None
+        if bot.application.interactions_endpoint_url:
+            raise SetupError(ENDPOINT_PROBLEM)
+        print(install_links(bot.application, for_users=not bot.settings.dev_guild_id), flush=True)
+        await _pace(bot)
+        await bot.connect()
+
+
+async def _pace(bot: Bot) -> None:
+    advised_shards, _, limit = await bot.http.get_bot_gateway()
+    pause = login_pause(
+        needed=len(bot.shard_ids or range(bot.shard_count or advised_shards)),
+        remaining=limit["remaining"],
+        total=limit["total"],
+        seconds_to_reset=limit["reset_after"] / 1000,
+    )
+    if pause:
+        log.warning(
+            "only %d of today's logins are left: the bot may be crashing in a loop; waiting %d s",
+            limit["remaining"],
+            pause,
+        )
+        await asyncio.sleep(pause)

@@ -1,0 +1,173 @@
+"""The one path from an interaction to the database and back."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+
+import discord
+
+from bot.chat import library
+from bot.chat.deletions import Deletions
+from bot.chat.delivery.boards import Boards
+from bot.chat.delivery.replies import apologise, report, tell
+from bot.chat.gateway.shards import Shards
+from bot.chat.publisher import Publisher, Spawn
+from bot.chat.thinking import Thinker
+from bot.language import language_for
+from bot.model import Game
+from bot.screens.refusals import Explanations
+from bot.sessions.admin import drop_deleted
+from bot.sessions.news import Report
+from bot.sessions.request import Outcome, Refusal, Refused, Request
+from bot.storage import Connection
+from bot.storage.servers import Server
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Guard = Callable[[discord.Interaction], str | None]
+"""Says why an interaction may not go ahead, if it may not."""
+
+# With two workers, the slower one can take a typed move for a race although the faster one has
+# played it. Holding that refusal back lets the true answer be the one that the player sees.
+_HEAD_START_SECONDS = 0.5
+
+
+class Shown(NamedTuple):
+    """The board with which an interaction was answered."""
+
+    game: Game
+    is_public: bool
+
+
+@dataclass
+class Responder:
+    """What every handler and listener is given, to run actions and to show their results."""
+
+    publisher: Publisher
+    boards: Boards
+    thinker: Thinker
+    shards: Shards
+    explanations: Explanations
+    clock: Callable[[], float]
+    spawn: Spawn
+    _deletions: Deletions = field(init=False)
+    # By channel and user: the interactions that `act` is busy with.
+    _under_way: dict[tuple[int | None, int], list[discord.Interaction]] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._deletions, self._under_way = Deletions(self.clock), {}
+
+    async def handle(
+        self,
+        interaction: discord.Interaction,
+        handler: Callable[..., Awaitable[None]],
+        guard: Guard,
+        /,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        """Run a handler if its guard allows. Whatever happens, the user gets an answer."""
+        try:
+            try:
+                if objection := guard(interaction):
+                    await apologise(interaction, objection)
+                else:
+                    await handler(self, interaction, *args, **kwargs)
+            except Refused as refused:
+                await self.explain(interaction, refused.refusal)
+        except Exception as error:
+            await report(interaction, error)
+
+    async def act(
+        self,
+        interaction: discord.Interaction,
+        /,
+        action: Callable[Concatenate[Connection, Request, P], Outcome],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> Shown:
+        """Commit an action, answer with its board, and publish its news. Or raise Refused."""
+        with self._awaiting_answer(interaction):
+            done = await self._perform(interaction, action, *args, **kwargs)
+            try:
+                outcome = done.unwrap()
+                is_public = await self.boards.answer(interaction, outcome)
+            finally:  # The answer goes first, so that its board is not drawn a second time.
+                self.publisher.publish(done.news)
+        # Even a press that changed nothing restarts thinking that a restart has cut short.
+        self.thinker.consider(outcome.game)
+        if outcome.aside:
+            await self.explain(interaction, outcome.aside)
+        return Shown(outcome.game, is_public)
+
+    async def run(
+        self,
+        interaction: discord.Interaction,
+        action: Callable[Concatenate[Connection, Request, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Commit an action, publish its news, and return its answer. Or raise Refused."""
+        done = await self._perform(interaction, action, *args, **kwargs)
+        self.publisher.publish(done.news)
+        return done.unwrap()
+
+    async def explain(self, interaction: discord.Interaction, refusal: Refusal) -> None:
+        """Tell the user privately why nothing was done."""
+        if refusal.reason == "raced":
+            await asyncio.sleep(_HEAD_START_SECONDS)
+        await tell(interaction, self.explanations[refusal.reason](refusal))
+
+    async def prune(self, interaction: discord.Interaction, server: Server) -> Server:
+        """Return a server's settings, with deleted channels and roles taken off its lists."""
+        deleted = await self._deletions.find(interaction.client, server)
+        return await self.run(interaction, drop_deleted, deleted) if deleted else server
+
+    async def _perform(
+        self,
+        interaction: discord.Interaction,
+        action: Callable[Concatenate[Connection, Request, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> Report[T]:
+        request = self._request(interaction)
+        done = await self.publisher.perform(lambda db: action(db, request, *args, **kwargs))
+        # A server's list may have refused only because what it names has been deleted.
+        server = done.answer.refusal.server if isinstance(done.answer, Refused) else None
+        if server and await self.prune(interaction, server) != server:
+            self.publisher.publish(done.news)
+            return await self._perform(interaction, action, *args, **kwargs)
+        return done
+
+    @contextmanager
+    def _awaiting_answer(self, interaction: discord.Interaction) -> Iterator[None]:
+        actor = (interaction.channel_id, interaction.user.id)
+        theirs = self._under_way.setdefault(actor, [])
+        theirs.append(interaction)
+        try:
+            yield
+        finally:
+            theirs.remove(interaction)
+            if not theirs:
+                del self._under_way[actor]
+
+    def _request(self, interaction: discord.Interaction) -> Request:
+        assert interaction.channel_id  # `library` gives every interaction its channel.
+        theirs = self._under_way.get((interaction.channel_id, interaction.user.id), ())
+        return Request(
+            id=interaction.id,
+            user_id=interaction.user.id,
+            channel_id=interaction.channel_id,
+            guild_id=interaction.guild_id,
+            can_post=library.can_post(interaction),
+            now=int(self.clock()),
+            shard=self.shards.serving(interaction.guild_id),
+            is_alone=interaction.context.dm_channel,
+            unseen=tuple([each.id for each in theirs if not each.response.is_done()]),
+            parent_id=getattr(interaction.channel, "parent_id", None),
+            role_ids=library.role_ids(interaction.user) or (),
+            language=language_for(str(interaction.guild_locale), str(interaction.locale)),
+        )

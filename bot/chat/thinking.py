@@ -1,0 +1,91 @@
+"""Has the engine think about games, then stores what it found."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from bot.chat.publisher import Publisher, Spawn
+from bot.computer import coach, player
+from bot.engine import Engine
+from bot.model import Game
+from bot.sessions.thinking import exact_mistakes, seed_for, store_answer, store_mistakes
+from bot.storage import games
+from bot.storage.database import Unavailable
+from bot.storage.games import Erased
+
+log = logging.getLogger(__name__)
+
+_STUDY_SIMULATIONS = 10_000  # For each move of the game.
+_STUDY_SECONDS = 0.2  # Compiled, they take a tenth of this.
+
+
+class Thinker:
+    """Two workers may think about the same move. Whichever stores it first has played it."""
+
+    def __init__(self, publisher: Publisher, clock: Callable[[], float], spawn: Spawn) -> None:
+        self.engine = Engine()
+        self._run = publisher.run
+        self._clock = clock
+        self.spawn = spawn
+        self._in_mind: set[Hashable] = set()
+        self._one_search_at_a_time = asyncio.Lock()
+
+    def consider(self, game: Game) -> None:
+        """Begin whatever the computer owes this game."""
+        if game.kind != "computer":
+            return
+        needs_warming = not (game.moves or game.ending or player.answers_at_once(game.rules))
+        is_owed = game.awaits_computer or _awaits_lesson(game) or needs_warming
+        thought = (game.id, game.stamp, game.phase)
+        if is_owed and thought not in self._in_mind:
+            self._in_mind.add(thought)
+            self.spawn(self._think(game, thought))
+
+    async def study(self, game: Game) -> Game:
+        """Return a finished game with its mistakes found and stored."""
+        if game.mistakes is not None:
+            return game
+        if not player.is_exact(game.rules):
+            async with self._one_search_at_a_time:  # Games under way share the engine.
+                return await self._study_by_search(game.id)
+        if not player.answers_at_once(game.rules):
+            await self.engine.ask(player.prepare, game.variant)
+        return await self._run(lambda db: store_mistakes(db, game.id, exact_mistakes(game)))
+
+    async def _study_by_search(self, game_id: int) -> Game:
+        game = await self._run(lambda db: games.get(db, game_id))
+        if game.mistakes is not None:  # Somebody else pressed Review first.
+            return game
+        # The verdicts are kept, so neither a cold engine nor a busy one may cut them short.
+        while not await self.engine.ask(player.prepare, game.variant):  # noqa: ASYNC110
+            await asyncio.sleep(_STUDY_SECONDS)
+        judge = partial(self.engine.ask, player.judge_moves, game.variant, least=_STUDY_SECONDS)
+        prospects = [
+            await judge(moves, _STUDY_SIMULATIONS) for moves in coach.positions(game.moves)
+        ]
+        mistakes = coach.find_mistakes(game.moves, prospects)
+        return await self._run(lambda db: store_mistakes(db, game.id, mistakes))
+
+    async def _think(self, game: Game, thought: Hashable) -> None:
+        try:
+            if game.awaits_computer:
+                await self._move(game)
+            elif game.ending:
+                await self.study(game)
+            else:
+                await self.engine.ask(player.prepare, game.variant)
+        except (Unavailable, Erased) as error:
+            # The sweeper, or the next press, asks again.
+            log.warning("could not store the computer's part in game %d: %r", game.id, error)
+        finally:
+            self._in_mind.discard(thought)
+
+    async def _move(self, game: Game) -> None:
+        question = (game.variant, game.moves, game.level, seed_for(game))
+        square, now = await self.engine.ask(player.choose_move, *question), int(self._clock())
+        await self._run(lambda db: store_answer(db, game.id, game.moves, square, now))
+
+
+def _awaits_lesson(game: Game) -> bool:
+    return game.lost_to_computer and game.mistakes is None

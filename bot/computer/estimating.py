@@ -1,0 +1,41 @@
+"""The player of Ultimate. It imports the search at first need, so other games never pay for it."""
+
+from bot.computer.levels import Level
+from bot.game import ultimate
+from bot.game.rules import Moves, Rules, Square
+
+IS_EXACT = False
+
+
+def can_play(rules: Rules) -> bool:
+    """Say whether these are the rules that the search has built in."""
+    return rules is ultimate
+
+
+def answers_at_once(rules: Rules) -> bool:
+    """Say no: a search always takes time."""
+    return False
+
+
+def prepare(rules: Rules) -> bool:
+    """Begin compiling the search, and say whether that is over."""
+    from bot.computer import compiling
+
+    compiling.warm_up()
+    return not compiling.is_compiling()
+
+
+def choose_move(rules: Rules, moves: Moves, level: Level, seed: int, seconds: float) -> Square:
+    """Search for the move that the level plays."""
+    from bot.computer import search
+
+    return search.choose_move(moves, level, seconds, seed)
+
+
+def judge_moves(
+    rules: Rules, moves: Moves, most_simulations: int | None, seconds: float
+) -> dict[Square, float]:
+    """Estimate the worth of each move."""
+    from bot.computer import search
+
+    return search.judge_moves(moves, seconds, len(moves), most_simulations)

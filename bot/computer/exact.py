@@ -1,0 +1,33 @@
+"""The player of a variant that is small enough to solve."""
+
+from random import Random
+
+from bot.computer import levels
+from bot.computer.levels import Level
+from bot.computer.solver import is_solvable, is_solved, score_moves, solve, trap_chance
+from bot.game.rules import Moves, Rules, Square
+
+IS_EXACT = True
+can_play = is_solvable
+answers_at_once = is_solved
+
+
+def prepare(rules: Rules) -> bool:
+    """Solve the variant."""
+    solve(rules)
+    return True
+
+
+def choose_move(rules: Rules, moves: Moves, level: Level, seed: int, seconds: float) -> Square:
+    """Return the move that the level plays."""
+    return levels.choose_move(rules, moves, level, Random(seed))
+
+
+def judge_moves(
+    rules: Rules, moves: Moves, most_simulations: int | None, seconds: float
+) -> dict[Square, float]:
+    """Give each move its true worth. Among draws, the one that sets the best trap comes first."""
+    scores = score_moves(rules, moves)
+    # A trap's chance is below 1 and a win's score far above it, so no trap outranks a win.
+    ranked = sorted(scores, key=lambda s: -(scores[s] or trap_chance(rules, (*moves, s))))
+    return {square: float(scores[square] > 0) if scores[square] else 0.5 for square in ranked}

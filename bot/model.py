@@ -1,0 +1,165 @@
+"""A game as the bot keeps it: who plays, where, and how far it has come."""
+
+from typing import Literal, NamedTuple, get_args
+
+from bot.computer.coach import Mistake
+from bot.computer.levels import Level
+from bot.game import VARIANTS
+from bot.game.rules import Moves, Rules, Side, other, side_to_move
+from bot.language import ENGLISH
+
+# These stand in for a user's id.
+COMPUTER = -1
+FORGOTTEN = 0  # Somebody whose id was erased.
+ANYONE = -2  # The guest of an open challenge.
+
+First = Literal["random", "me", "opponent"]
+Phase = Literal["challenge", "live", "over"]
+Kind = Literal["computer", "self", "duel"]
+
+Result = Literal["played", "resigned", "timed out", "abandoned"]
+NoResult = Literal["cancelled", "stopped"]
+NeverBegan = Literal["declined", "withdrawn", "lapsed"]
+Ending = Result | NoResult | NeverBegan
+
+_WITH_RESULT = get_args(Result)
+NEVER_BEGAN = get_args(NeverBegan)
+
+
+class Game(NamedTuple):
+    """One row of `games`. Times are Unix seconds. A new field goes at the end, with a default."""
+
+    id: int  # That of the interaction that created it, so two workers cannot create it twice.
+    channel_id: int
+    guild_id: int | None
+    can_post: bool  # Whether the bot can write in the channel without being asked.
+    variant: str
+    level: Level
+    first: First  # As the host asked for it; Play again asks for the same.
+    host_id: int  # Who started it.
+    host_side: Side
+    turn_seconds: int = 0  # 0 for a game without a clock.
+    language: str = ENGLISH
+    emojis: str = ""  # The server's own for X and O, with a space between.
+    series_id: int | None = None  # For a rematch, the id of the first game in its series.
+    host_wins: int = 0  # These three are the score of the series before this game.
+    guest_wins: int = 0
+    draws: int = 0
+    guest_id: int = COMPUTER
+    version: int = 0  # Counts saves.
+    interaction_id: int = 0  # The latest one to change the game.
+    updated_at: int = 0  # When that was.
+    slot: int | None = None  # Only live games have one, and no two in a channel share it.
+    moves: Moves = ()
+    message_id: int = 0  # The newest board, which is the live one; 0 until one is posted.
+    deadline: int | None = None  # For the next move, or for accepting the challenge.
+    alarm_at: int | None = None  # When the sweeper is next needed: to remind, settle or think.
+    hinted: bool = False
+    ending: Ending | None = None
+    winner: Side | None = None
+    pinged_at: int | None = None  # When the challenge pinged its guest. Calling it off clears this.
+    rematch_by: int | None = None  # Who has offered a rematch.
+    mistakes: tuple[Mistake, ...] | None = None  # None until the game has been studied.
+    counted: bool = False  # Whether the records and ratings have taken it in.
+    rated_at: int | None = None  # A player's rated games never share one, so it gives their order.
+    points: tuple[int, ...] = ()  # The host's new rating and its change, then the guest's.
+    ended_at: int | None = None
+    rematch_until: int | None = None  # When the offer of a rematch lapses.
+    gave_way: bool = False  # Whether the host of this open challenge played the computer instead.
+    undone: int = 0  # How many moves have been taken back.
+
+    @property
+    def phase(self) -> Phase:
+        """Whether it waits to be accepted, is being played, or has ended in any way."""
+        if self.ending:
+            return "over"
+        return "challenge" if self.slot is None else "live"
+
+    @property
+    def kind(self) -> Kind:
+        """Whom the host plays: the computer, themselves, or another person."""
+        if self.guest_id == COMPUTER:
+            return "computer"
+        return "self" if self.guest_id == self.host_id else "duel"
+
+    @property
+    def stamp(self) -> int:
+        """The number by which a button names this position. It never comes round again.
+
+        It grows with each move made, and also with each move taken back.
+        """
+        return len(self.moves) + 2 * self.undone
+
+    @property
+    def rules(self) -> Rules:
+        """The variant's functions."""
+        return VARIANTS[self.variant]
+
+    @property
+    def scope_id(self) -> int:
+        """Where its result counts: in its server, or else in its DM or group chat."""
+        return self.guild_id or self.channel_id
+
+    @property
+    def players(self) -> tuple[int, int]:
+        """The players' ids, by side."""
+        return (self.guest_id, self.host_id) if self.host_side else (self.host_id, self.guest_id)
+
+    @property
+    def player_to_move(self) -> int:
+        """The id of the player whose turn it is."""
+        return self.players[side_to_move(self.moves)]
+
+    @property
+    def marks(self) -> str:
+        """The marks, by side. Against the computer the human is X, whoever starts."""
+        return "OX" if self.players[0] == COMPUTER else "XO"
+
+    @property
+    def is_duel(self) -> bool:
+        """Whether it is between two people."""
+        return self.kind == "duel"
+
+    @property
+    def is_challenge(self) -> bool:
+        """Whether it is waiting to be accepted."""
+        return self.phase == "challenge"
+
+    @property
+    def came_to_nothing(self) -> bool:
+        """Whether it ended as a challenge."""
+        return self.ending in NEVER_BEGAN
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether both sides have moved."""
+        return len(self.moves) >= 2
+
+    @property
+    def has_result(self) -> bool:
+        """Whether it was a real game, and was won, drawn or lost."""
+        return self.has_begun and self.ending in _WITH_RESULT
+
+    @property
+    def awaits_computer(self) -> bool:
+        """Whether the computer is to move."""
+        return not self.ending and self.player_to_move == COMPUTER
+
+    @property
+    def lost_to_computer(self) -> bool:
+        """Whether the computer has won."""
+        return self.winner is not None and self.players[self.winner] == COMPUTER
+
+    @property
+    def score(self) -> tuple[int, int, int]:
+        """The series' wins for the host, wins for the guest and draws, this game included."""
+        winner = self.winner
+        return (
+            self.host_wins + (winner == self.host_side),
+            self.guest_wins + (winner == other(self.host_side)),
+            self.draws + (winner is None and self.ending == "played"),
+        )
+
+    def opponent_of(self, user_id: int) -> int:
+        """Return the id of the other player."""
+        return self.guest_id if user_id == self.host_id else self.host_id

@@ -1,0 +1,68 @@
+"""The ids of buttons and pickers. They are a stored format, since posted messages live for ever."""
+
+from collections.abc import Callable, Collection, Sequence
+from itertools import zip_longest
+from typing import Any, get_args
+
+from bot.computer.levels import LEVELS
+from bot.game import VARIANTS
+from bot.model import First
+
+Reader = Callable[[str], Any]
+"""Turns one field of an id into its value, or raises ValueError."""
+
+LARGEST_ID = 2**63 - 1  # The database holds none larger.
+
+
+class Form:
+    """One kind of id: `ttt:ACTION:FIELD:FIELD`. A field added later must be last, and optional."""
+
+    def __init__(self, action: str, /, **fields: Reader) -> None:
+        self.action = action
+        self._fields = fields
+
+    def id(self, **values: object) -> str:
+        """Write an id. An optional field may be left out, or be None."""
+        texts = ["" if value is None else str(value) for value in map(values.get, self._fields)]
+        return ":".join(["ttt", self.action, *texts]).rstrip(":")
+
+    def read(self, texts: Sequence[str]) -> dict[str, Any]:
+        """Return the value of each field by its name, or raise ValueError."""
+        if len(texts) > len(self._fields):
+            raise ValueError("too many fields")
+        named = zip_longest(self._fields, texts, fillvalue="")
+        return {name: self._fields[name](text) for name, text in named}
+
+
+def number(least: int, most: int) -> Reader:
+    """Return a reader of whole numbers."""
+
+    def read(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise ValueError("out of range")
+        return int(text)
+
+    return read
+
+
+def one_of(words: Collection[str]) -> Reader:
+    """Return a reader of these words."""
+
+    def read(text: str) -> str:
+        if text not in words:
+            raise ValueError("unknown word")
+        return text
+
+    return read
+
+
+def optional(reader: Reader) -> Reader:
+    """Return a reader that also takes a missing field, as None."""
+    return lambda text: reader(text) if text else None
+
+
+ID = number(1, LARGEST_ID)
+INDEX = number(-1, 1_000_000)  # The disabled Previous of a first page points at -1.
+VARIANT = one_of(VARIANTS)
+LEVEL = one_of(LEVELS)
+FIRST = one_of(get_args(First))

@@ -1,0 +1,97 @@
+"""The look of Ultimate, whose pad is one small board, or else the choice of them."""
+
+from bot.game import ultimate
+from bot.game.rules import Rules
+from bot.game.squares import parse_square
+from bot.language import phrase, say
+from bot.model import Game
+from bot.screens import pad as signs
+from bot.screens.pad import CHOOSE, MOVE, faces, takes_presses
+from bot.screens.screen import Button, Colour
+from bot.text.board import draw_board
+from bot.text.nested import shown_board
+
+wins_a_board = ultimate.wins_a_board
+
+_EXAMPLE = "E5 E4 E2 F4 H2 D4 B2 C4"
+_PLAY_IN = (
+    phrase("Play in the **top left** board."),
+    phrase("Play in the **top** board."),
+    phrase("Play in the **top right** board."),
+    phrase("Play in the **left** board."),
+    phrase("Play in the **centre** board."),
+    phrase("Play in the **right** board."),
+    phrase("Play in the **bottom left** board."),
+    phrase("Play in the **bottom** board."),
+    phrase("Play in the **bottom right** board."),
+)
+
+
+def pad(game: Game, chosen: int | None) -> list[Button]:
+    """Return the squares of the board in play, or the nine boards while there is none."""
+    small = shown_board(game.moves, chosen)
+    return _small_boards(game) if small is None or game.ending else _cells(game, small)
+
+
+def where(game: Game, chosen: int | None) -> str:
+    """Name the board in play."""
+    if game.awaits_computer:  # As many lines as before and after, so that the pad stays put.
+        return say("Its move follows in a moment.")
+    if (small := shown_board(game.moves, chosen)) is None:
+        return say("Play in **any open board**. Choose it on the pad.")
+    return say(_PLAY_IN[small])
+
+
+def tip(game: Game, chosen: int | None) -> str:
+    """Explain the pad while it shows a small board."""
+    if shown_board(game.moves, chosen) is None:
+        return ""
+    return say(
+        "The pad is the board framed in #. "
+        "Arrows show where a square sends the opponent; 🆓 lets them choose."
+    )
+
+
+def example(rules: Rules) -> str:
+    """Show a position, and talk it through."""
+    moves = tuple(parse_square(name, rules.SIZE) or 0 for name in _EXAMPLE.split())
+    return f"```\n{draw_board(rules, moves)}\n```\n" + say(
+        "O has won the centre board. O's last move, **C4**, is the top right square of its "
+        "board, so X must play in the top right board. That is framed in `#`, with a `*` on "
+        "each free square.\n\nThe pad is that one board. Its arrows point to where each square "
+        "sends your opponent, and 🆓 lets them choose. When you may choose, the pad first "
+        "shows the nine boards: pick one with 🔍, and change your mind with **Back**."
+    )
+
+
+def _cells(game: Game, small: int) -> list[Button]:
+    board, buttons = ultimate.board(game.moves), []
+    for cell in ultimate.NINE:
+        square = ultimate.join(small, cell)
+        is_open = board[square] is None and cell in ultimate.open_boards((*game.moves, square))
+        arrow = signs.SENDS_TO[cell] if is_open else signs.SENDS_ANYWHERE
+        buttons.append(
+            Button(
+                MOVE.id(game_id=game.id, stamp=game.stamp, square=square),
+                emoji=faces(game, arrow)[board[square]],
+                disabled=board[square] is not None or not takes_presses(game),
+            )
+        )
+    return buttons
+
+
+def _small_boards(game: Game) -> list[Button]:
+    in_play = () if game.ending else ultimate.boards_in_play(game.moves)
+    line = ultimate.line(game.moves)
+    buttons = []
+    for small, side in enumerate(ultimate.big_board(game.moves)):
+        stands_out = small in in_play or ultimate.join(small, 4) in line
+        buttons.append(
+            Button(
+                CHOOSE.id(game_id=game.id, stamp=game.stamp, small=small),
+                emoji=faces(game, signs.OPEN_BOARD if small in in_play else signs.EMPTY)[side],
+                colour=Colour.BLUE if stands_out else Colour.GREY,
+                disabled=small not in in_play or not takes_presses(game),
+            )
+        )
+    return buttons

@@ -1,0 +1,38 @@
+"""A board of three squares by three in ASCII."""
+
+from bot.game.rules import Moves, Rules
+
+SIZE = 3
+ENTRIES = "1..9"
+LEGEND = ""
+POSITIONS = """\
+The positions are numbered 1 to 9, row by row from the top left, as shown beside
+the board. Take turns entering the position that you want to mark."""
+
+
+def draw(rules: Rules, moves: Moves, marks: str, chosen: int | None, *, is_live: bool) -> str:
+    """Draw the board with letters along the top and numbers down the side."""
+    frames = dict.fromkeys(rules.fading(moves), "({})")
+    frames |= dict.fromkeys(rules.line(moves) or moves[-1:], "[{}]")
+    cells = [
+        frames.get(square, " {} ").format(mark)
+        for square, mark in enumerate(_marks_on(rules, moves, marks))
+    ]
+    rows = [f"{row + 1}  {'|'.join(cells[row * 3 : row * 3 + 3])}".rstrip() for row in range(3)]
+    return "    A   B   C\n" + "\n   ---+---+---\n".join(rows)
+
+
+def draw_numbered(rules: Rules, moves: Moves) -> str:
+    """Draw the board with the squares' numbers beside it."""
+    cells = _marks_on(rules, moves, "XO")
+    lines = ["-------"]
+    for left in (0, 3, 6):
+        lines += [
+            f"|{'|'.join(cells[left : left + 3])}| {left + 1} {left + 2} {left + 3}",
+            "-------",
+        ]
+    return "\n".join(lines)
+
+
+def _marks_on(rules: Rules, moves: Moves, marks: str) -> list[str]:
+    return [" " if side is None else marks[side] for side in rules.board(moves)]
