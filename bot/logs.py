@@ -45,3 +45,4 @@ def start_logging(settings: Settings) -> None:
     level = logging.getLevelNamesMapping()[settings.log_level]
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(level)
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # Never shown.

@@ -3,6 +3,7 @@
 import ast
 import importlib
 import inspect
+import pkgutil
 import re
 
 from tests.support.workers import ROOT
@@ -20,6 +21,13 @@ def test_game_logic_has_no_classes():
         and not {"Protocol", "Exception"} & set(map(ast.unparse, node.bases))
     ]
     assert classes == []
+
+
+def test_the_design_page_walks_through_functions_that_exist():
+    page = (ROOT / "docs/design.md").read_text(encoding="utf-8")
+    steps = re.findall(r"(?m)^\| \d+ \| `([\w.]+)` \|", page)
+    assert len(steps) > 8
+    assert all(callable(pkgutil.resolve_name(f"bot.{step}")) for step in steps)
 
 
 def test_the_design_page_gives_true_signatures():

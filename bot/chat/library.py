@@ -12,6 +12,9 @@ from discord.webhook.async_ import async_context
 
 Json = dict[str, Any]
 
+to_json = discord.utils._to_json
+"""Uses orjson where that is installed, which saves a twenty-fifth of a tap."""
+
 _MESSAGE_FIELDS = ("id", "channel_id", "type", "flags", "content", "author")
 _KNOWN_CHANNELS = {kind.value for kind in ChannelType}
 # Discord may leave any of these out of an interaction's channel, and discord.py needs them.
@@ -66,7 +69,11 @@ def can_post(interaction: discord.Interaction) -> bool:
 
 def note_response(interaction: discord.Interaction, kind: discord.InteractionResponseType) -> None:
     """Tell discord.py that the bot has sent an interaction's response by its own means."""
-    interaction.response._response_type = kind
+    response: Any = interaction.response
+    response._response_type = kind
+    # A response that is done has no more use for its interaction. Without this cycle both are
+    # freed at once, and not left to the garbage collector.
+    response._parent = None
 
 
 async def request_with_token_in_path(

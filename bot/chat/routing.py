@@ -88,10 +88,10 @@ def _callback(entry: Entry, responder: Responder) -> Callable[..., Any]:
 
     @wraps(entry.handler)
     async def callback(interaction: discord.Interaction, /, *values: Any, **options: Any) -> None:
-        def guard(interaction: discord.Interaction) -> str | None:
-            return entry.who(interaction) or out_of_range(interaction)
-
         await responder.handle(interaction, entry.handler, guard, *values, **options)
+
+    def guard(interaction: discord.Interaction) -> str | None:
+        return entry.who(interaction) or out_of_range(interaction)
 
     _, *parameters = inspect.signature(entry.handler).parameters.values()
     callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -100,10 +100,11 @@ def _callback(entry: Entry, responder: Responder) -> Callable[..., Any]:
 
 def out_of_range(interaction: discord.Interaction) -> str | None:
     """Name a number that is outside its option's range. discord.py leaves that to Discord."""
-    for option in getattr(interaction.command, "parameters", ()):
-        value = getattr(interaction.namespace, option.name)
-        least, most = option.min_value, option.max_value
-        if isinstance(value, int) and least is not None and not least <= value <= most:
-            text = phrase("Nothing was changed. `{option}` must be from {least} to {most}.")
-            return say(text, option=option.name, least=least, most=most)
+    for name, value in interaction.namespace:
+        if type(value) is int and isinstance(interaction.command, app_commands.Command):
+            option: Any = interaction.command.get_parameter(name)
+            least, most = option.min_value, option.max_value
+            if least is not None and not least <= value <= most:
+                text = phrase("Nothing was changed. `{option}` must be from {least} to {most}.")
+                return say(text, option=name, least=least, most=most)
     return None

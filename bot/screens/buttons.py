@@ -20,11 +20,16 @@ class Form:
     def __init__(self, action: str, /, **fields: Reader) -> None:
         self.action = action
         self._fields = fields
+        self._template = ":".join(["ttt", action, *(f"{{{name}}}" for name in fields)])
+        self._blanks = dict.fromkeys(fields, "")
 
     def id(self, **values: object) -> str:
-        """Write an id. An optional field may be left out, or be None."""
-        texts = ["" if value is None else str(value) for value in map(values.get, self._fields)]
-        return ":".join(["ttt", self.action, *texts]).rstrip(":")
+        """Write an id. An optional field may be left out."""
+        return self._template.format_map(self._blanks | values).rstrip(":")
+
+    def stem(self, **values: object) -> str:
+        """Write all of an id but its last field, for buttons that differ only in that."""
+        return self._template.format_map(self._blanks | values)
 
     def read(self, texts: Sequence[str]) -> dict[str, Any]:
         """Return the value of each field by its name, or raise ValueError."""

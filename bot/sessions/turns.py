@@ -1,6 +1,6 @@
 """How a game changes. These functions return a new game and store nothing."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from bot.game.rules import Side, Square, other, side_to_move
 from bot.model import Ending, Game
@@ -13,17 +13,21 @@ def touch(game: Game, request: Request) -> Game:
 
     If the game has a clock, that starts afresh.
     """
-    game = game._replace(interaction_id=request.id, updated_at=request.now)
-    return restart_clock(game, request.now)
+    clock = _whole_turn(game, request.now)
+    return game._replace(interaction_id=request.id, updated_at=request.now, **clock)
 
 
 def restart_clock(game: Game, now: int) -> Game:
     """Give a whole turn to whoever must act next, if the game has a clock."""
+    return game._replace(**_whole_turn(game, now))
+
+
+def _whole_turn(game: Game, now: int) -> dict[str, Any]:
     if game.ending or not game.turn_seconds:
-        return game
+        return {}
     deadline = now + game.turn_seconds
     warning = 0 if game.is_challenge else game.turn_seconds // REMINDER_SHARE
-    return game._replace(deadline=deadline, alarm_at=deadline - warning)
+    return {"deadline": deadline, "alarm_at": deadline - warning}
 
 
 def place(game: Game, square: Square) -> Game:

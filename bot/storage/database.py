@@ -63,7 +63,6 @@ class Database:
         while self._waiting and self._waiting[0].future.done():  # Or a stall piles them up.
             self._waiting.popleft()
         self._waiting.append(_Job(action, future))
-        self._runners = {runner for runner in self._runners if not runner.done()}
         if len(self._runners) < self._most_runners:
             self._runners.add(asyncio.create_task(self._run_waiting()))
         timer = loop.call_later(PATIENCE, _give_up, future)
@@ -90,6 +89,7 @@ class Database:
             for job, result in zip(jobs, results, strict=True):
                 if not job.future.done():
                     job.future.set_result(result)
+        self._runners.discard(asyncio.current_task())
 
     def _next_batch(self) -> list[_Job]:
         """Take the jobs at the front. One that has failed before goes alone."""

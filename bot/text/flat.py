@@ -1,5 +1,7 @@
 """A board of three squares by three in ASCII."""
 
+from functools import lru_cache
+
 from bot.game.rules import Moves, Rules
 
 SIZE = 3
@@ -10,6 +12,7 @@ The positions are numbered 1 to 9, row by row from the top left, as shown beside
 the board. Take turns entering the position that you want to mark."""
 
 
+@lru_cache(maxsize=4096)  # Most positions are one of a few openings.
 def draw(rules: Rules, moves: Moves, marks: str, chosen: int | None, *, is_live: bool) -> str:
     """Draw the board with letters along the top and numbers down the side."""
     frames = dict.fromkeys(rules.fading(moves), "({})")

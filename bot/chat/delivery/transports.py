@@ -1,6 +1,5 @@
 """The two ways in which one request can reach Discord. Each raises discord.py's exceptions."""
 
-import json
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
@@ -67,4 +66,4 @@ def direct(session: aiohttp.ClientSession, token: str) -> Transport:
 
 
 def _payload(body: Json) -> aiohttp.Payload:
-    return aiohttp.BytesPayload(json.dumps(body).encode(), content_type="application/json")
+    return aiohttp.BytesPayload(library.to_json(body).encode(), content_type="application/json")

@@ -157,7 +157,8 @@ async def reset_leaderboard(
         variants=", ".join(titles),
     )
     await tell(
-        interaction, settings.ask_to_reset(question, settings.RESET_RATINGS.id(variant=variant))
+        interaction,
+        settings.ask_to_reset(question, settings.RESET_RATINGS.id(variant=variant or "")),
     )
 
 

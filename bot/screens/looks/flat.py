@@ -1,6 +1,8 @@
 """The look of a board of three squares by three, whose pad is the board itself."""
 
-from bot.game.rules import Moves, Rules
+from functools import lru_cache
+
+from bot.game.rules import Moves, Rules, Side, Square
 from bot.language import say
 from bot.model import Game
 from bot.screens.pad import EMPTY, MOVE, faces, takes_presses
@@ -10,17 +12,23 @@ from bot.screens.words import example_square
 
 def pad(game: Game, chosen: int | None) -> list[Button]:
     """Return a button for each square."""
-    rules, moves, stamp, emojis = game.rules, game.moves, game.stamp, faces(game, EMPTY)
+    stem, emojis = MOVE.stem(game_id=game.id, stamp=game.stamp), faces(game, EMPTY)
+    return [
+        Button(f"{stem}{square}", None, emojis[side], colour, is_off)
+        for square, side, colour, is_off in _squares(game.rules, game.moves, takes_presses(game))
+    ]
+
+
+@lru_cache(maxsize=4096)  # Most positions are one of a few openings.
+def _squares(
+    rules: Rules, moves: Moves, is_on: bool
+) -> list[tuple[Square, Side | None, Colour, bool]]:
+    """Return each square, who holds it, its colour and whether it is off."""
     colours = dict.fromkeys(rules.fading(moves), Colour.RED)
     colours |= dict.fromkeys(rules.line(moves), Colour.BLUE)
-    playable = rules.legal_moves(moves) if takes_presses(game) else ()
+    playable = rules.legal_moves(moves) if is_on else ()
     return [
-        Button(
-            MOVE.id(game_id=game.id, stamp=stamp, square=square),
-            emoji=emojis[side],
-            colour=colours.get(square, Colour.GREY),
-            disabled=square not in playable,
-        )
+        (square, side, colours.get(square, Colour.GREY), square not in playable)
         for square, side in enumerate(rules.board(moves))
     ]
 
