@@ -29,7 +29,7 @@ class Stage:
 
     def __init__(self, fake, folder, postgres=None):
         self.fake, self.folder, self.postgres = fake, folder, postgres
-        fake.deadline = 3
+        fake.deadline, fake.late_deadline = 3, 25
         self.url = postgres.emptied() if postgres else f"sqlite:///{folder}/ttt.db"
 
     def worker(self, **settings):

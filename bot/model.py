@@ -67,6 +67,8 @@ class Game(NamedTuple):
     rematch_until: int | None = None  # When the offer of a rematch lapses.
     gave_way: bool = False  # Whether the host of this open challenge played the computer instead.
     undone: int = 0  # How many moves have been taken back.
+    redraw_at: int | None = None  # When to check that its board shows the latest change.
+    is_unshown: bool = False  # Whether an attempt to show that change has failed.
 
     @property
     def phase(self) -> Phase:
@@ -139,6 +141,11 @@ class Game(NamedTuple):
     def has_result(self) -> bool:
         """Whether it was a real game, and was won, drawn or lost."""
         return self.has_begun and self.ending in _WITH_RESULT
+
+    @property
+    def was_extended(self) -> bool:
+        """Whether the running clock has been given back time that the bot was away."""
+        return self.deadline not in {None, self.updated_at + self.turn_seconds}
 
     @property
     def awaits_computer(self) -> bool:

@@ -14,8 +14,15 @@ from bot.logs import start_logging
 from bot.sessions.forgetting import forget
 from bot.storage import Engine, backups
 from bot.storage.address import missing_file
-from bot.storage.connect import connect, describe, rehearse_creation, run_patiently, stored_revision
-from bot.storage.erasing import erase_server
+from bot.storage.connect import (
+    connect,
+    describe,
+    explained_failures,
+    rehearse_creation,
+    run_patiently,
+    stored_revision,
+)
+from bot.storage.erasing import erase_server_gradually
 from bot.storage.migrations import migrate
 
 _ENGINE_COMPILED = "The Ultimate engine is compiled at first use."
@@ -69,7 +76,8 @@ def forget_user(settings: Settings, user_id: int) -> None:
 def forget_server(settings: Settings, guild_id: int) -> None:
     """Erase a server's games, standings and settings."""
     with _used_database(settings, "head") as engine:
-        count = run_patiently(engine, lambda db: erase_server(db, guild_id))
+        with explained_failures("Not all was erased"):
+            count = erase_server_gradually(engine, guild_id)
         print(f"That server is not in {describe(engine)} now. Games that it had: {count}.")
 
 

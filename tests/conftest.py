@@ -2,6 +2,7 @@ import logging
 import shutil
 import sys
 
+import aiohttp
 import pytest
 from hypothesis import settings
 
@@ -77,8 +78,16 @@ def db(engine):
 
 
 @pytest.fixture
-def database(engine, monkeypatch):
+def patient(monkeypatch):
+    """Lifts the bot's own time limits, so that a slow machine changes no result."""
+    for name in ("_RESPONSE_TRY", "_TRY"):
+        monkeypatch.setattr(f"bot.chat.delivery.transports.{name}", aiohttp.ClientTimeout(PATIENCE))
     monkeypatch.setattr("bot.storage.database.PATIENCE", PATIENCE)
+    monkeypatch.setattr("bot.chat.delivery.replies.ACKNOWLEDGE_SECONDS", PATIENCE)
+
+
+@pytest.fixture
+def database(engine, patient):
     database = Database(engine)
     yield database
     database.close()

@@ -13,7 +13,8 @@ from discord.ext import commands
 
 from bot.chat import library
 from bot.chat.delivery.boards import Boards
-from bot.chat.delivery.replies import apologise, note_arrival, report
+from bot.chat.delivery.failures import apologise, report
+from bot.chat.delivery.replies import note_arrival
 from bot.chat.delivery.sender import Sender
 from bot.chat.delivery.transports import through_library
 from bot.chat.features import all_features
@@ -97,7 +98,7 @@ class Bot(library.Client):
         for kind, listener in (pair for each in features for pair in each.listeners):
             publisher.subscribe(kind, partial(listener, self.responder))
         sweeps = [sweep for each in features for sweep in each.sweeps]
-        self.sweeper = Sweeper(self.gateway_shards, publisher, sweeps, clock)
+        self.sweeper = Sweeper(self.responder, sweeps)
         self._buttons = Buttons(features)
         self._flood_gate = FloodGate()
         self._under_way: set[asyncio.Task[Any]] = set()
@@ -134,6 +135,7 @@ class Bot(library.Client):
         """Take on an interaction, unless it is part of a flood."""
         self._track(asyncio.current_task())
         note_arrival(interaction)
+        self.sweeper.wake()
         speak(language_for(str(interaction.locale)))
         excess = self._flood_gate.excess(interaction.user.id, self._clock())
         if excess == 1:
@@ -146,7 +148,7 @@ class Bot(library.Client):
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """Keep a gateway that drops session after session from using up the day's logins."""
         if not initial:
-            _, _, limit = await self.http.get_bot_gateway()
+            _, _, limit = await asyncio.wait_for(self.http.get_bot_gateway(), 30)
             if limit["remaining"] <= _LAST_LOGINS:
                 log.warning("today's logins are nearly gone; waiting for Discord to grant more")
                 await asyncio.sleep(limit["reset_after"] / 1000)
@@ -170,7 +172,9 @@ class Bot(library.Client):
             self._registration.cancel()
         with suppress(TimeoutError):
             async with asyncio.timeout(patience):
+                await self.sweeper.cog_unload()
                 await self.idle()
+                await self.responder.boards.tick_off()
 
     async def close(self) -> None:
         """Disconnect, and end the engine."""

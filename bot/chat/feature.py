@@ -15,15 +15,14 @@ from bot.screens.refusals import Explanations
 from bot.screens.words import LEVEL_NAMES
 from bot.sessions.news import Event
 from bot.sessions.request import Refused
-from bot.storage import Connection
 from bot.storage.deadlines import Shard
 
 H = TypeVar("H", bound=Callable[..., Awaitable[None]])
 E = TypeVar("E", bound=Event)
 
 Listener = Callable[[Responder, E], None]
-Sweep = Callable[[Connection, Shard, int], list[Any]]
-"""An action that deals with some of what is due on a shard now, and returns that."""
+Sweep = Callable[[Responder, Shard], Awaitable[bool]]
+"""Deals with what is due on a shard, and says whether more is waiting for its time."""
 
 ADMIN_PERMISSIONS = discord.Permissions(manage_guild=True)
 
@@ -61,7 +60,7 @@ class Feature:
     """Its decorators collect the handlers. None has a default for `who`."""
 
     refusals: Explanations = field(default_factory=dict)
-    sweeps: tuple[Sweep, ...] = ()
+    sweeps: list[Sweep] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
     menu_entries: dict[str, Entry] = field(default_factory=dict)
     buttons: dict[Form, Entry] = field(default_factory=dict)
@@ -102,6 +101,11 @@ class Feature:
             return handler
 
         return declare
+
+    def sweep(self, sweep: Sweep) -> Sweep:
+        """Declare something to do every few seconds."""
+        self.sweeps.append(sweep)
+        return sweep
 
     def on(self, kind: type[E]) -> Callable[[Listener[E]], Listener[E]]:
         """Declare what to do about an event, once the action that it comes from is committed."""

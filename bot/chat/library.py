@@ -1,6 +1,7 @@
 """Every use of discord.py's internals. A test of each fails if the library changes it."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import discord
@@ -9,6 +10,8 @@ from discord.ext import commands
 from discord.http import Route
 from discord.state import AutoShardedConnectionState
 from discord.webhook.async_ import async_context
+
+log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
 
@@ -35,11 +38,27 @@ class Client(commands.AutoShardedBot):
 
 
 class _State(AutoShardedConnectionState[Any]):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.parsers = {name: _forgiving(name, parse) for name, parse in self.parsers.items()}
+
     def parse_interaction_create(self, data: Any) -> None:
         data = data | {"channel": _whole_channel(data)}
         if message := data.get("message"):  # Reading its buttons would cost a seventh of a tap.
             data["message"] = {name: message[name] for name in _MESSAGE_FIELDS if name in message}
         super().parse_interaction_create(data)
+
+
+def _forgiving(name: str, parse: Callable[[Any], None]) -> Callable[[Any], None]:
+    """Skip an event that cannot be read. Left to itself, discord.py would end the process."""
+
+    def parse_or_skip(data: Any) -> None:
+        try:
+            parse(data)
+        except Exception:
+            log.exception("skipped an event that could not be read: %s", name)
+
+    return parse_or_skip
 
 
 def _whole_channel(interaction: Json) -> Json:

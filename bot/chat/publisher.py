@@ -35,9 +35,11 @@ class Publisher:
         self.publish(report.news)
         return report.unwrap()
 
-    async def perform(self, action: Callable[[Connection], T]) -> Report[T]:
+    async def perform(
+        self, action: Callable[[Connection], T], *, may_shed: bool = False
+    ) -> Report[T]:
         """Commit an action, for a caller that has something to do before it calls `publish`."""
-        return await self._database.run(lambda db: perform(db, action))
+        return await self._database.run(lambda db: perform(db, action), may_shed=may_shed)
 
     def publish(self, news: Iterable[Event]) -> None:
         """Tell each event to its listeners. One that fails does not silence the rest."""

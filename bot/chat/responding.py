@@ -11,7 +11,8 @@ import discord
 from bot.chat import library
 from bot.chat.deletions import Deletions
 from bot.chat.delivery.boards import Boards
-from bot.chat.delivery.replies import apologise, report, tell
+from bot.chat.delivery.failures import apologise, report
+from bot.chat.delivery.replies import acknowledge_if_slow, age, tell
 from bot.chat.gateway.shards import Shards
 from bot.chat.publisher import Publisher, Spawn
 from bot.chat.thinking import Thinker
@@ -70,6 +71,7 @@ class Responder:
         **kwargs: Any,
     ) -> None:
         """Run a handler if its guard allows. Whatever happens, the user gets an answer."""
+        timer = acknowledge_if_slow(interaction)
         try:
             try:
                 if objection := guard(interaction):
@@ -80,6 +82,12 @@ class Responder:
                 await self.explain(interaction, refused.refusal)
         except Exception as error:
             await report(interaction, error)
+        finally:
+            timer.cancel()
+
+    def now(self) -> int:
+        """Return Unix seconds."""
+        return int(self.clock())
 
     async def act(
         self,
@@ -119,6 +127,8 @@ class Responder:
         """Tell the user privately why nothing was done."""
         if refusal.reason == "raced":
             await asyncio.sleep(_HEAD_START_SECONDS)
+        elif refusal.game:
+            await self.boards.mend(interaction, refusal.game)
         await tell(interaction, self.explanations[refusal.reason](refusal))
 
     async def prune(self, interaction: discord.Interaction, server: Server) -> Server:
@@ -134,7 +144,9 @@ class Responder:
         **kwargs: P.kwargs,
     ) -> Report[T]:
         request = self._request(interaction)
-        done = await self.publisher.perform(lambda db: action(db, request, *args, **kwargs))
+        done = await self.publisher.perform(
+            lambda db: action(db, request, *args, **kwargs), may_shed=True
+        )
         # A server's list may have refused only because what it names has been deleted.
         server = done.answer.refusal.server if isinstance(done.answer, Refused) else None
         if server and await self.prune(interaction, server) != server:
@@ -163,11 +175,16 @@ class Responder:
             channel_id=interaction.channel_id,
             guild_id=interaction.guild_id,
             can_post=library.can_post(interaction),
-            now=int(self.clock()),
+            now=self.now(),
             shard=self.shards.serving(interaction.guild_id),
             is_alone=interaction.context.dm_channel,
-            unseen=tuple([each.id for each in theirs if not each.response.is_done()]),
+            unseen=tuple([each.id for each in theirs if _is_in_flight(each)]),
             parent_id=getattr(interaction.channel, "parent_id", None),
             role_ids=library.role_ids(interaction.user) or (),
             language=language_for(str(interaction.guild_locale), str(interaction.locale)),
         )
+
+
+def _is_in_flight(interaction: discord.Interaction) -> bool:
+    """Say whether a response may still come, which it cannot after three seconds."""
+    return not interaction.response.is_done() and age(interaction) < 3

@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.chat.delivery.replies import apologise
+from bot.chat.delivery.failures import apologise
 from bot.chat.feature import ADMIN_PERMISSIONS, Entry, Feature
 from bot.chat.responding import Responder
 from bot.language import phrase, say

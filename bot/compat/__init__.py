@@ -27,7 +27,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     "bot.chat.presses": (RETIRED,),
     "bot.chat.privacy": ("bot.chat.features.challenges", "bot.chat.features.forgetting"),
     "bot.chat.registration": ("bot.chat.gateway.registration",),
-    "bot.chat.replies": ("bot.chat.delivery.replies", RETIRED),
+    "bot.chat.replies": ("bot.chat.delivery.replies", "bot.chat.delivery.failures", RETIRED),
     "bot.chat.responder": (RETIRED, "bot.chat.library"),
     "bot.chat.shards": ("bot.chat.gateway.shards",),
     "bot.chat.standings": ("bot.chat.features.standings",),
@@ -41,6 +41,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     "bot.screens.screen": (RETIRED,),
     "bot.screens.settings": (RETIRED,),
     "bot.sessions.admission": (RETIRED,),
+    "bot.sessions.clocks": (RETIRED,),
     "bot.storage.games": ("bot.model",),
     "bot.text.nested": (RETIRED,),
 }

@@ -24,12 +24,13 @@ from bot.model import Game
 from bot.screens.challenge import draw_switch
 from bot.screens.screen import Screen
 from bot.screens.settings import ask_to_reset
-from bot.sessions import admission, finding
+from bot.sessions import admission, clocks, finding
 from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
 from bot.sessions.results import store
 from bot.sessions.turns import forfeit, touch
 from bot.storage import Connection
 from bot.storage.database import Database
+from bot.storage.deadlines import Shard
 from bot.storage.servers import Server
 from bot.text import nested
 
@@ -93,6 +94,11 @@ def make_room(
     room = admission.find_room(request, server, staying, players, setup)
     ended += [store(db, touch(forfeit(g, request.user_id, "resigned"), request)) for g in given_up]
     return room.slot, (*ended, *(admission.vacate(db, request, room) if yet else ()))
+
+
+def sweep(db: Connection, shard: Shard, now: int) -> list[Game]:
+    """Deal with some of the games that are due, in one transaction, and return them."""
+    return [rung for game in clocks.due(db, shard, now) if (rung := clocks.ring(db, game.id, now))]
 
 
 async def respond(
@@ -198,9 +204,9 @@ class Sweeper(sweeping.Sweeper):
         clock: Clock,
         spawn: Spawn,
     ) -> None:
-        publisher = _responder(database, boards, shards, thinker, clock, spawn).publisher
+        responder = _responder(database, boards, shards, thinker, clock, spawn)
         sweeps = [sweep for each in all_features() for sweep in each.sweeps]
-        super().__init__(shards, publisher, sweeps, clock)
+        super().__init__(responder, sweeps)
 
 
 class Responder(responding.Responder):

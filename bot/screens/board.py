@@ -47,7 +47,7 @@ def draw_reminder(game: Game) -> Screen:
 
 
 def _controls_during(game: Game, chosen: int | None) -> tuple[Button, ...]:
-    help_ = Button(RULES.id(variant=game.variant), say("Help"))
+    help_ = Button(RULES.id(variant=game.variant, game_id=game.id), say("Help"))
     hint = () if game.is_duel else (Button(HINT.id(game_id=game.id), say("Hint")),)
     resign = Button(RESIGN.id(game_id=game.id), say("Resign"))
     if chosen is None:

@@ -119,6 +119,8 @@ def _tip(game: Game, chosen: int | None) -> str:
 def _result(game: Game) -> str:
     if game.ending == "abandoned":
         return say("**Abandoned.** A new game took its place after five idle minutes.")
+    if game.ending == "cancelled" and game.has_begun:
+        return say("**Cancelled.** I couldn't show the last move here, so nobody loses on time.")
     if game.ending == "cancelled":
         return say("**Cancelled.** It ended before both players had moved, so nobody loses.")
     if game.ending == "stopped":

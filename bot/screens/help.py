@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 from bot.game import VARIANTS
 from bot.language import say
-from bot.screens.buttons import VARIANT, Form, optional
+from bot.screens.buttons import ID, VARIANT, Form, optional
 from bot.screens.looks import look_of
 from bot.screens.screen import Button, Colour, Rows, Screen, rows_of
 
 PAGE = Form("help", variant=optional(VARIANT))
-RULES = Form("rules", variant=VARIANT)  # On a board, which the page must not replace.
+# This one is on a board, which the page must not replace.
+RULES = Form("rules", variant=VARIANT, game_id=optional(ID))
 
 
 def draw_help(commands: Mapping[str, str]) -> Screen:

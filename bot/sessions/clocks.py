@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 
+from bot.compat import retired_from
 from bot.model import Game
-from bot.sessions.news import Event, announce
+from bot.sessions.news import Changed, Event, announce
 from bot.sessions.request import Request
-from bot.sessions.results import store
+from bot.sessions.results import REDRAW_SECONDS, store
 from bot.sessions.thinking import RETHINK_SECONDS
 from bot.sessions.turns import end, forfeit, touch
 from bot.storage import Connection, deadlines, games
 from bot.storage.deadlines import Shard
 
+__getattr__ = retired_from(__name__)
+
 SWEEP_SECONDS = 5
-SWEEP_LIMIT = 100
+SWEEP_LIMIT = 32  # Few enough that a move does not queue long behind them.
 
 _OUTAGE_SECONDS = 4 * SWEEP_SECONDS  # A longer silence means that the bot was away.
 _GRACE_SECONDS = 5 * 60  # Time to notice that it is back.
@@ -36,17 +39,25 @@ def settle(db: Connection, request: Request, game: Game) -> Game:
     """Return the game, ended and saved if its time has run out."""
     if not _is_overdue(game, request.now):
         return game
-    _refund_downtime(db, request.shard, request.now)
+    # Looking first spares the lock on the heartbeat, for which every late press would queue.
+    if _was_away(request.shard, deadlines.last_beat(db, request.shard), request.now):
+        _refund_downtime(db, request.shard, request.now)
     game = games.find(db, game.id) or game
     if not _is_overdue(game, request.now):
         return game
     return store(db, touch(_run_out(game), request))
 
 
-def sweep(db: Connection, shard: Shard, now: int) -> list[Game]:
-    """Deal with some of the games whose alarm has gone off, and return them."""
+def due(db: Connection, shard: Shard, now: int) -> list[Game]:
+    """Note that a shard is connected, and return some of the games whose alarm has gone off."""
     _refund_downtime(db, shard, now)
-    return [_ring(db, game, now) for game in deadlines.due(db, shard, now, SWEEP_LIMIT)]
+    return deadlines.due(db, shard, now, SWEEP_LIMIT)
+
+
+def ring(db: Connection, game_id: int, now: int) -> Game | None:
+    """Deal with a game's alarm, unless a move or another worker has come first."""
+    game = games.find(db, game_id)
+    return _ring(db, game, now) if game and game.alarm_at and game.alarm_at <= now else None
 
 
 def _ring(db: Connection, game: Game, now: int) -> Game:
@@ -56,8 +67,11 @@ def _ring(db: Connection, game: Game, now: int) -> Game:
         game = store(db, game._replace(alarm_at=now + RETHINK_SECONDS), is_visible=False)
         announce(db, MoveOwed(game))
         return game
-    was_extended = game.deadline != game.updated_at + game.turn_seconds
-    game = store(db, game._replace(alarm_at=game.deadline), is_visible=was_extended)
+    # A new deadline is drawn, but is no new turn: `is_unshown` must stay as it is.
+    redraw_at = now + REDRAW_SECONDS if game.was_extended else game.redraw_at
+    game = store(db, game._replace(alarm_at=game.deadline, redraw_at=redraw_at), is_visible=False)
+    if game.was_extended:
+        announce(db, Changed(game))
     if game.phase == "live":
         announce(db, RunningLow(game))
     return game
@@ -70,11 +84,21 @@ def _is_overdue(game: Game, now: int) -> bool:
 def _run_out(game: Game) -> Game:
     if game.is_challenge:
         return end(game, "lapsed")
+    if game.is_unshown:  # Nobody loses on a turn that they could not see.
+        return end(game, "cancelled")
     return forfeit(game, game.player_to_move, "timed out")
+
+
+def _was_away(shard: Shard, seen_at: int, now: int) -> bool:
+    return seen_at < shard.connected_at or now - seen_at > _OUTAGE_SECONDS
 
 
 def _refund_downtime(db: Connection, shard: Shard, now: int) -> None:
     """Nobody could move while the bot was away, so that time must not count."""
     seen_at = deadlines.beat(db, shard, now)
-    if seen_at < shard.connected_at or now - seen_at > _OUTAGE_SECONDS:
-        deadlines.extend(db, shard, seen_at, now, _GRACE_SECONDS)
+    if deadlines.was_set_back(seen_at, now):
+        deadlines.begin_anew(db, shard, now)
+    elif _was_away(shard, seen_at, now):
+        # The sweeper also falls silent while it rests. The game that wakes it has lost no time.
+        idle_for = 0 if seen_at < shard.connected_at else _OUTAGE_SECONDS
+        deadlines.extend(db, shard, seen_at, now, _GRACE_SECONDS, idle_for=idle_for)

@@ -46,13 +46,14 @@ class Report(Generic[T]):
 
 def perform(db: Connection, action: Callable[[Connection], T]) -> Report[T]:
     """Run an action. A refusal is an answer and no failure, so what was stored before it stands."""
-    news = db.info["news"] = list[Event]()
+    info = db.info  # This cannot be asked of a connection once it has been lost.
+    news = info["news"] = list[Event]()
     try:
         return Report(action(db), news)
     except Refused as refused:
         return Report(refused, news)
     finally:
-        del db.info["news"]
+        del info["news"]
 
 
 def announce(db: Connection, event: Event) -> None:

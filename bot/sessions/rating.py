@@ -20,7 +20,9 @@ def rate(db: Connection, game: Game) -> Game:
     """Change both players' ratings if the game may, and return it with the changes."""
     if FORGOTTEN in game.players:
         return game
-    host, guest = (_rating(db, user_id, game) for user_id in (game.host_id, game.guest_id))
+    pair = (game.host_id, game.guest_id)
+    known = ratings.of_pair(db, pair, game.scope_id, game.variant)
+    host, guest = (known.get(user_id) or _first_rating(user_id, game) for user_id in pair)
     if _rated_lately(db, game, host, guest) >= MOST_PER_PAIR:
         return game
 
@@ -41,10 +43,9 @@ def _end_of(game: Game) -> int:
     return game.ended_at or game.updated_at
 
 
-def _rating(db: Connection, user_id: int, game: Game) -> Rating:
+def _first_rating(user_id: int, game: Game) -> Rating:
     key = (user_id, game.scope_id, game.variant)
-    newcomer = Rating(*key, _MODEL.mu, _MODEL.sigma, _FIRST_POINTS, 0, 0, FORGOTTEN, False)
-    return ratings.find(db, *key) or newcomer
+    return Rating(*key, _MODEL.mu, _MODEL.sigma, _FIRST_POINTS, 0, 0, FORGOTTEN, False)
 
 
 def _rated_lately(db: Connection, game: Game, host: Rating, guest: Rating) -> int:

@@ -8,6 +8,7 @@ from bot.storage.database import lock
 from bot.storage.records import PEOPLE
 
 BACKLOG_LIMIT = 25
+REDRAW_SECONDS = 15  # By then a change has been shown, or the attempt has failed.
 
 
 def store(db: Connection, game: Game, *, was: Game | None = None, is_visible: bool = True) -> Game:
@@ -21,6 +22,8 @@ def store(db: Connection, game: Game, *, was: Game | None = None, is_visible: bo
     # Ratings depend on the order of games, so a duel is not counted before those in the backlog.
     if game.ending and not game.counted and not (game.is_duel and games.uncounted(db, 1)):
         game = _count(db, game)
+    if is_visible:
+        game = game._replace(redraw_at=game.updated_at + REDRAW_SECONDS, is_unshown=False)
     game = games.save(db, game, was=was)
     if is_visible:
         announce(db, Changed(game))

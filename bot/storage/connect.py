@@ -2,17 +2,19 @@
 
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
-from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.config import SetupError
+from bot.storage import flights
 from bot.storage.address import URL_ADVICE, for_libpq, parse_address
-from bot.storage.database import PATIENCE, POSTGRES_CONNECTIONS, Conflict
+from bot.storage.database import POSTGRES_CONNECTIONS, Conflict
 from bot.storage.migrations import migrate, revision_of
 
 T = TypeVar("T")
@@ -22,20 +24,16 @@ _ADVICE = {
     "sqlite": "Point DATABASE_URL at a file in a folder that exists and that the bot may write to.",
     "postgresql": "Check DATABASE_URL, and that the server is up and lets this user create tables.",
 }
+_LOCK_SECONDS = 2
 _LOCK_TRIES = 6
 
 # A server that has vanished must free the thread that waits for it. The address may override these.
 _POSTGRES_DEFAULTS = {
-    "connect_timeout": "5",
+    "connect_timeout": "10",
     "keepalives_idle": "10",
     "keepalives_interval": "3",
     "keepalives_count": "3",
     "tcp_user_timeout": "10000",
-}
-_POSTGRES_LIMITS = {
-    "statement_timeout": "5s",
-    "lock_timeout": "100ms",  # Breaks a deadlock early. The action is run again.
-    "idle_in_transaction_session_timeout": "30s",  # Frees the locks of a worker that has frozen.
 }
 
 
@@ -84,7 +82,7 @@ def stored_revision(engine: Engine) -> str | None:
 
 def _sqlite_engine(url: URL) -> Engine:
     # The driver's own transactions begin too late, after an action's reads, so they are off.
-    options = {"isolation_level": None, "timeout": PATIENCE}
+    options = {"isolation_level": None, "timeout": _LOCK_SECONDS}
     engine = create_engine(url, connect_args=options, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
@@ -103,35 +101,37 @@ def _sqlite_engine(url: URL) -> Engine:
 def _postgres_engine(url: URL, require_tls: bool) -> Engine:
     defaults = _POSTGRES_DEFAULTS | ({"sslmode": "require"} if require_tls else {})
     url = url.set(query={**defaults, **for_libpq(url).query})
-    engine = create_engine(
-        url, pool_size=POSTGRES_CONNECTIONS, max_overflow=0, hide_parameters=True
-    )
-
-    @event.listens_for(engine, "connect")
-    def never_wait_long(connection: DBAPIConnection, _: object) -> None:
-        for name, limit in _POSTGRES_LIMITS.items():
-            connection.cursor().execute(f"SET {name} = '{limit}'")
-        connection.commit()
-
+    # Values are bound by the client, as `flights` needs. That also rules out prepared statements,
+    # which a pooler in transaction mode may not know.
+    options = {"cursor_factory": import_module("psycopg").ClientCursor}
+    pool = {"pool_size": POSTGRES_CONNECTIONS, "max_overflow": 0, "pool_use_lifo": True}
+    engine = create_engine(url, connect_args=options, hide_parameters=True, **pool)
+    flights.carry_held_statements(engine)
     return engine
 
 
 def take_as_long_as_needed(db: Connection) -> None:
-    """Lift the time limits for the rest of this transaction."""
+    """Lift any time limits that the server sets, for the rest of this transaction."""
     if db.dialect.name == "postgresql":
-        for name in _POSTGRES_LIMITS:
+        for name in flights.LIMITS:
             db.exec_driver_sql(f"SET LOCAL {name} = 0")
 
 
 def run_patiently(engine: Engine, action: Callable[[Connection], T]) -> T:
     """Run one long transaction for an operator, or raise SetupError."""
+    with explained_failures("Nothing was changed"), engine.begin() as db:
+        take_as_long_as_needed(db)
+        return action(db)
+
+
+@contextmanager
+def explained_failures(consequence: str) -> Iterator[None]:
+    """Turn a failure of the database into a SetupError."""
     try:
-        with engine.begin() as db:
-            take_as_long_as_needed(db)
-            return action(db)
+        yield
     except (DBAPIError, Conflict) as error:
         cause = str(getattr(error, "orig", "a game changed meanwhile")).splitlines()[0]
-        raise SetupError(f"Nothing was changed: {cause}. Try again.") from None
+        raise SetupError(f"{consequence}: {cause}. Try again.") from None
 
 
 def rehearse_creation(engine: Engine) -> None:

@@ -1,28 +1,44 @@
 """Runs actions against the database, and leaves the waiting to threads."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from threading import Lock
+from typing import Any, TypeVar
 
 from sqlalchemy import BigInteger, Connection, Engine, bindparam, func, select
-from sqlalchemy.exc import IntegrityError, InterfaceError, InternalError, OperationalError
+from sqlalchemy.exc import (
+    DBAPIError,
+    IntegrityError,
+    InterfaceError,
+    InternalError,
+    OperationalError,
+)
+
+from bot.storage import flights
 
 T = TypeVar("T")
 
-PATIENCE = 2.2
-"""Seconds to wait for the database. The rest of Discord's three is for saying that it failed."""
+PATIENCE = 10
+"""Seconds that an action may wait for its turn, which is enough for a database to wake."""
 
-POSTGRES_CONNECTIONS = 2
-"""Few enough for two overlapping workers on the smallest hosted plans."""
+POSTGRES_CONNECTIONS = 8
+"""The smallest hosted plans allow 20, which must do for two workers during a deploy."""
 
+_BUSY_PATIENCE = 1.5  # Under overload a player is turned away before Discord needs an answer.
+_OVERLOAD_SECONDS = 2  # A queue that empties within this was only a burst.
+_BATCH_SECONDS = 0.2
 _LARGEST_BATCH = 64
+_SILENT_SECONDS = 8
+_RECONNECT_SECONDS = 0.5
 _ATTEMPTS = 20
 _OUTAGES = (OperationalError, InterfaceError, InternalError)
-_LOCK_TIMEOUT = "55P03"
+_LOST_RACE = {"55P03", "40P01", flights.CHANGED_NOTHING}  # The first two are about locks.
 _LOCK = select(func.pg_advisory_xact_lock(bindparam("key", type_=BigInteger)))
 
 
@@ -34,10 +50,19 @@ class Unavailable(Exception):
     """The database is down, locked, full or slow."""
 
 
-class _Job(NamedTuple):
+class _NotBegun(Exception):
+    """No transaction could be begun, for the reason in `__cause__`."""
+
+
+@dataclass(slots=True)
+class _Job:
     action: Callable[[Connection], Any]
     future: asyncio.Future[Any]
+    # Taken by the transaction that runs it, or by the timer that gives it up, so never by both.
+    claim: Lock = field(default_factory=Lock)
+    is_overdue: bool = False
     failures: int = 0
+    trouble: str = "too busy, or no answer"
 
 
 class Database:
@@ -45,7 +70,7 @@ class Database:
 
     Actions that are waiting share one transaction and one commit, which is most of what an
     action costs. An action may be run more than once, so it must touch nothing but the connection
-    that it is given.
+    that it is given. One that has to wait too long is refused before it starts, never after.
     """
 
     def __init__(self, engine: Engine) -> None:
@@ -54,24 +79,34 @@ class Database:
         self._most_runners = 1 if self._is_sqlite else POSTGRES_CONNECTIONS
         self._threads = ThreadPoolExecutor(self._most_runners, "database")
         self._waiting: deque[_Job] = deque()
-        self._runners: set[asyncio.Task[None]] = set()
+        self._runners: set[asyncio.Task[Any]] = set()
+        self._queued_since = self._committed_at = 0.0
 
-    async def run(self, action: Callable[[Connection], T]) -> T:
-        """Return what the action returns, or raise what it raises, or raise Unavailable."""
+    async def run(self, action: Callable[[Connection], T], *, may_shed: bool = False) -> T:
+        """Return what the action returns, or raise what it raises, or raise Unavailable.
+
+        An action that `may_shed` gives up early when more is asked than the database can do.
+        """
         loop = asyncio.get_running_loop()
-        future: asyncio.Future[T] = loop.create_future()
-        while self._waiting and self._waiting[0].future.done():  # Or a stall piles them up.
+        job, now = _Job(action, loop.create_future()), loop.time()
+        while self._waiting and self._waiting[0].future.done():  # Or a stall would pile them up.
             self._waiting.popleft()
-        self._waiting.append(_Job(action, future))
+        if not self._waiting or now - self._committed_at > 1:  # A stall is not an overload.
+            self._queued_since = now
+        is_shed = may_shed and now - self._queued_since > _OVERLOAD_SECONDS
+        self._waiting.append(job)
         if len(self._runners) < self._most_runners:
             self._runners.add(asyncio.create_task(self._run_waiting()))
-        timer = loop.call_later(PATIENCE, _give_up, future)
+        timer = loop.call_later(
+            min(_BUSY_PATIENCE, PATIENCE) if is_shed else PATIENCE, _expire, job
+        )
         try:
-            return await future
+            result: T = await job.future
         except _OUTAGES as error:
-            raise Unavailable(" ".join(str(error.orig).split())) from None
+            raise Unavailable(_cause(error)) from None
         finally:
             timer.cancel()
+        return result
 
     def close(self) -> None:
         """Finish the transactions under way and disconnect."""
@@ -79,92 +114,135 @@ class Database:
         self._engine.dispose()
 
     async def _run_waiting(self) -> None:
-        while self._waiting:
-            jobs = self._next_batch()
-            try:
-                results = await self._commit(jobs)
-            except Exception as error:
-                self._retry_or_fail(jobs, error)
-                continue
-            for job, result in zip(jobs, results, strict=True):
-                if not job.future.done():
-                    job.future.set_result(result)
-        self._runners.discard(asyncio.current_task())
+        try:
+            while self._waiting:
+                await self._run_batch(self._next_batch())
+        finally:
+            self._runners.discard(asyncio.current_task())
 
     def _next_batch(self) -> list[_Job]:
-        """Take the jobs at the front. One that has failed before goes alone."""
+        """Take this connection's share of the queue. A job that has failed before goes alone."""
+        share = min(_LARGEST_BATCH, len(self._waiting) / self._most_runners)
         jobs = [self._waiting.popleft()]
-        while self._waiting and len(jobs) < _LARGEST_BATCH:
-            if jobs[0].failures or self._waiting[0].failures:
-                break
+        while len(jobs) < share and not (jobs[0].failures or self._waiting[0].failures):
             jobs.append(self._waiting.popleft())
         return jobs
 
+    async def _run_batch(self, jobs: list[_Job]) -> None:
+        batch = _Batch(deque(jobs))
+        try:
+            await (self._commit_here if self._is_sqlite else self._commit_in_thread)(batch)
+        except _NotBegun as failure:
+            for job in jobs:
+                job.trouble = _cause(failure.__cause__)
+            await asyncio.sleep(_RECONNECT_SECONDS)
+        except Exception as error:
+            self._retry_or_fail(batch.started or [batch.rest.popleft()], error)
+        else:
+            self._committed_at = asyncio.get_running_loop().time()
+            for job, result in zip(batch.started, batch.results, strict=True):
+                if not job.future.done():
+                    job.future.set_result(result)
+        self._waiting.extendleft(job for job in reversed(batch.rest) if not job.future.done())
+
     def _retry_or_fail(self, jobs: list[_Job], error: Exception) -> None:
         is_passing = _is_passing(error)
-        again = [job._replace(failures=job.failures + 1) for job in jobs]
-        if len(jobs) > 1 and (is_passing or not isinstance(error, _OUTAGES)):
-            # Alone, one cannot undo its neighbours, or deadlock with another worker's batch.
-            self._waiting.extendleft(reversed(again))
-        elif is_passing and all(job.failures < _ATTEMPTS for job in again):
-            self._waiting.extend(again)  # At the back, as it may be blocked for long.
-        else:
-            for job in jobs:
-                if not job.future.done():
-                    job.future.set_exception(error)
+        # Run alone, a job cannot undo its neighbours, or deadlock with another batch.
+        may_be_innocent = len(jobs) > 1 and not isinstance(error, _OUTAGES)
+        for job in reversed(jobs):
+            job.failures += 1
+            if job.future.done():
+                continue
+            if not (is_passing or may_be_innocent) or job.failures >= _ATTEMPTS:
+                job.future.set_exception(error)
+            elif job.is_overdue:
+                job.future.set_exception(Unavailable(_cause(error)))
+            else:
+                job.claim = Lock()
+                # One that has failed on its own may be blocked for long, so it goes to the back.
+                (self._waiting.appendleft if len(jobs) > 1 else self._waiting.append)(job)
 
-    async def _commit(self, jobs: list[_Job]) -> list[Any]:
-        """Run jobs in one transaction. Whatever may have to wait happens in a thread."""
+    async def _commit_here(self, batch: "_Batch") -> None:
+        """Run a batch on SQLite, with only the lock and the commit in a thread.
+
+        Between the two it is much cheaper here, as a thread would hand the interpreter back and
+        forth at every step.
+        """
         in_thread = partial(asyncio.get_running_loop().run_in_executor, self._threads)
-        if not self._is_sqlite:
-            return await in_thread(_transact, self._engine, jobs)
-        # SQLite waits only for the lock and for the disk. Between the two it is much cheaper here
-        # than in a thread, where it hands the interpreter back and forth at every step.
         with self._engine.connect() as db:
             try:
-                await in_thread(db.begin)
-                results = _act(db, jobs)
+                await in_thread(_begin_on_sqlite, db)
+                batch.run(db)
                 await in_thread(db.commit)
             except asyncio.CancelledError:
-                self._wait_for_thread()  # It may still be using the connection.
+                with suppress(RuntimeError):  # Wait for the thread, which may be using `db`.
+                    self._threads.submit(lambda: None).result()
                 raise
-        return results
 
-    def _wait_for_thread(self) -> None:
-        with suppress(RuntimeError):  # It has ended already.
-            self._threads.submit(lambda: None).result()
+    async def _commit_in_thread(self, batch: "_Batch") -> None:
+        """Run a batch on PostgreSQL, and hang up on a connection that has gone silent."""
+        loop = asyncio.get_running_loop()
+        in_thread = partial(loop.run_in_executor, self._threads)
+        try:
+            db = await in_thread(self._engine.connect)
+        except _OUTAGES as error:
+            raise _NotBegun from error
+
+        def transact() -> None:
+            with db, flights.transaction(db):
+                batch.run(db)
+
+        watchdog = loop.call_later(_SILENT_SECONDS, flights.hang_up, db.connection.dbapi_connection)
+        try:
+            await in_thread(transact)
+        finally:
+            watchdog.cancel()
 
 
-def _transact(engine: Engine, jobs: list[_Job]) -> list[Any]:
-    with engine.begin() as db:
-        return _act(db, jobs)
+@dataclass
+class _Batch:
+    """The jobs of one transaction. Those that it has no time for are left in `rest`."""
 
+    rest: deque[_Job]
+    started: list[_Job] = field(default_factory=list)
+    results: list[Any] = field(default_factory=list)
 
-def _act(db: Connection, jobs: list[_Job]) -> list[Any]:
-    # Whoever gave up waiting was told to try again, so their action must not count. A commit
-    # that is already under way cannot be stopped; their next try then shows them the true board.
-    gone = [job.future.done() for job in jobs]
-    results = [None if skip else job.action(db) for job, skip in zip(jobs, gone, strict=True)]
-    if gone != [job.future.done() for job in jobs]:
-        raise Conflict
-    return results
-
-
-def _give_up(future: asyncio.Future[Any]) -> None:
-    if not future.done():
-        future.set_exception(Unavailable(f"no answer within {PATIENCE:g} s"))
+    def run(self, db: Connection) -> None:
+        enough_at = time.perf_counter() + _BATCH_SECONDS
+        while self.rest and time.perf_counter() < enough_at:
+            job = self.rest.popleft()
+            if not job.future.done() and job.claim.acquire(blocking=False):
+                self.started.append(job)
+                self.results.append(job.action(db))
 
 
 def lock(db: Connection, key: int) -> None:
     """Keep out other transactions that lock this key, until this one ends."""
     if db.dialect.name == "postgresql":  # A SQLite transaction keeps all others out already.
-        db.execute(_LOCK, {"key": key})
+        db.execute(_LOCK, {"key": key}, execution_options={"hold": True})
+
+
+def _begin_on_sqlite(db: Connection) -> None:
+    try:
+        db.begin()
+    except OperationalError as error:
+        raise _NotBegun from error
+
+
+def _expire(job: _Job) -> None:
+    job.is_overdue = True
+    if job.claim.acquire(blocking=False) and not job.future.done():
+        job.future.set_exception(Unavailable(job.trouble))
+
+
+def _cause(error: BaseException | None) -> str:
+    return " ".join(str(getattr(error, "orig", error)).split())
 
 
 def _is_passing(error: Exception) -> bool:
     """Say whether trying again at once may work: a lost race, or a connection that had died."""
-    if isinstance(error, _OUTAGES):
-        return (
-            error.connection_invalidated or getattr(error.orig, "sqlstate", None) == _LOCK_TIMEOUT
-        )
-    return isinstance(error, Conflict | IntegrityError)
+    if isinstance(error, Conflict | IntegrityError):
+        return True
+    return isinstance(error, DBAPIError) and (
+        error.connection_invalidated or getattr(error.orig, "sqlstate", None) in _LOST_RACE
+    )

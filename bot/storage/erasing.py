@@ -1,10 +1,28 @@
 """Erasing a user or a server. A test searches every table for their id afterwards."""
 
-from sqlalchemy import ColumnElement, Connection, and_, case, func, or_, text
+import time
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Engine,
+    Table,
+    and_,
+    bindparam,
+    case,
+    func,
+    or_,
+    select,
+    text,
+    tuple_,
+)
 
 from bot.model import FORGOTTEN, Game
 from bot.storage.games import GAMES
 from bot.storage.schema import games, metadata, ratings, records, servers
+
+_ROWS_AT_ONCE = 5000
+_PAUSE_SECONDS = 0.11  # A waiting writer tries the lock every tenth of a second.
 
 
 def unfinished_games(db: Connection, user_id: int) -> list[Game]:
@@ -29,7 +47,9 @@ def erase_user(db: Connection, user_id: int) -> int:
             version=games.c.version + 1,  # An action under way must not save the id back.
         )
     )
-    _delete_everywhere(db, "user_id", user_id)
+    for table in metadata.sorted_tables:
+        if "user_id" in table.c:
+            db.execute(table.delete().where(table.c.user_id == user_id))
     db.execute(records.delete().where(records.c.against == str(user_id)))
     db.execute(
         ratings.update().where(ratings.c.only_opponent == user_id).values(only_opponent=FORGOTTEN)
@@ -38,18 +58,45 @@ def erase_user(db: Connection, user_id: int) -> int:
 
 
 def erase_server(db: Connection, guild_id: int) -> int:
-    """Delete all that belongs to a server, or to a group chat. Count the games."""
-    scope_id = func.coalesce(games.c.guild_id, games.c.channel_id)
-    deleted = db.execute(games.delete().where(scope_id == guild_id))
-    _delete_everywhere(db, "scope_id", guild_id)
-    db.execute(servers.delete().where(servers.c.id == guild_id))
-    return deleted.rowcount
+    """Delete all that belongs to a server, or to a group chat, in one go. Count the games."""
+    counts = [
+        db.execute(table.delete().where(rows)).rowcount for table, rows in _of_scope(guild_id)
+    ]
+    return counts[0]
 
 
-def _delete_everywhere(db: Connection, column: str, erased_id: int) -> None:
-    for table in metadata.sorted_tables:
-        if column in table.c:
-            db.execute(table.delete().where(table.c[column] == erased_id))
+def erase_server_gradually(engine: Engine, guild_id: int) -> int:
+    """Do the same in many short transactions, between which a running bot has its turn."""
+    counts = [_delete_gradually(engine, table, rows) for table, rows in _of_scope(guild_id)]
+    return counts[0]
+
+
+def _of_scope(scope_id: int) -> list[tuple[Table, ColumnElement[bool]]]:
+    """Return each table with the condition for a scope's rows, beginning with the games."""
+    scoped = [table for table in metadata.sorted_tables if "scope_id" in table.c]
+    return [
+        (games, func.coalesce(games.c.guild_id, games.c.channel_id) == scope_id),
+        *((table, table.c.scope_id == scope_id) for table in scoped),
+        (servers, servers.c.id == scope_id),
+    ]
+
+
+def _delete_gradually(engine: Engine, table: Table, rows: ColumnElement[bool]) -> int:
+    key, count, rest = list(table.primary_key), 0, rows
+    by_key = table.delete().where(*(column == bindparam(f"_{column.name}") for column in key))
+    while True:
+        with engine.connect().execution_options(only_reads=True) as db:  # The search locks nothing.
+            some = db.execute(select(*key).where(rest).order_by(*key).limit(_ROWS_AT_ONCE)).all()
+        if not some:
+            return count
+        began = time.monotonic()
+        with engine.begin() as db:
+            db.execute(by_key, [{f"_{n}": value for n, value in r._asdict().items()} for r in some])
+        count, rest = count + len(some), and_(rows, tuple_(*key) > tuple(some[-1]))
+        if (
+            len(some) == _ROWS_AT_ONCE
+        ):  # SQLite has no queue for its lock, so leave it free a while.
+            time.sleep(max(_PAUSE_SECONDS, time.monotonic() - began))
 
 
 def _plays(user_id: int) -> ColumnElement[bool]:

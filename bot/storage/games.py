@@ -4,8 +4,7 @@ from sqlalchemy import Connection, Executable, and_, bindparam, func, or_, selec
 
 from bot.compat import retired_from
 from bot.model import FORGOTTEN, NEVER_BEGAN, Game
-from bot.storage.database import Conflict
-from bot.storage.prepared import read, write
+from bot.storage.prepared import put, read
 from bot.storage.schema import games
 
 __getattr__ = retired_from(__name__)
@@ -119,7 +118,7 @@ def count_live(db: Connection) -> int:
 
 def add(db: Connection, game: Game) -> Game:
     """Store a new game. The database rejects it if its id or its slot is taken."""
-    write(db, _INSERT, **game._asdict())
+    put(db, _INSERT, **game._asdict())
     return game
 
 
@@ -134,8 +133,7 @@ def save(db: Connection, game: Game, *, was: Game | None = None) -> Game:
     else:
         fields = zip(Game._fields, saved, was, strict=True)
         values = {name: new for name, new, old in fields if new != old}
-    if not write(db, _UPDATE, key=game.id, read=game.version, **values):
-        raise Conflict
+    put(db, _UPDATE, key=game.id, read=game.version, **values)
     return saved
 
 

@@ -14,6 +14,9 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 
+from bot.storage.database import Conflict
+from bot.storage.flights import is_holding
+
 Converters = list[tuple[int, Callable[[Any], Any]]]
 """For those columns that need one, by index."""
 
@@ -33,6 +36,17 @@ def write(db: Connection, statement: Executable, **values: object) -> int:
     if db.dialect.name != "sqlite":
         return db.execute(statement, values).rowcount
     return _run(db, statement, values).rowcount
+
+
+def put(db: Connection, statement: Executable, **values: object) -> None:
+    """Run a statement that must change a row, or else raise Conflict.
+
+    In a batch on PostgreSQL it is only sent with the next query, and any failure comes then.
+    """
+    if db.dialect.name != "sqlite" and is_holding(db):
+        db.execute(statement, values, execution_options={"hold": True, "must_change": True})
+    elif not write(db, statement, **values):
+        raise Conflict
 
 
 def _run(db: Connection, statement: Executable, values: dict[str, object]) -> sqlite3.Cursor:

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select, true, tuple_
 
-from bot.storage.database import Conflict
-from bot.storage.prepared import read, write
+from bot.storage.prepared import put, read
 from bot.storage.schema import ratings
 
 
@@ -28,6 +27,9 @@ _LEADERBOARD = (ratings.c.scope_id == bindparam("scope"), ratings.c.variant == b
 _KEY = (ratings.c.user_id == bindparam("user"), *_LEADERBOARD)
 _RANKED = (*_LEADERBOARD, ratings.c.is_ranked == true())
 _FIND = select(ratings).where(*_KEY)
+_FIND_TWO = select(ratings).where(
+    *_LEADERBOARD, ratings.c.user_id.in_([bindparam("one"), bindparam("other")])
+)
 _INSERT = ratings.insert()
 _UPDATE = ratings.update().where(*_KEY)
 # These two read only the index.
@@ -45,13 +47,21 @@ def find(db: Connection, user_id: int, scope_id: int, variant: str) -> Rating | 
     return Rating._make(rows[0]) if rows else None
 
 
+def of_pair(
+    db: Connection, pair: tuple[int, int], scope_id: int, variant: str
+) -> dict[int, Rating]:
+    """Return whatever ratings two players have, by their ids."""
+    rows = read(db, _FIND_TWO, one=pair[0], other=pair[1], scope=scope_id, played=variant)
+    return {rating.user_id: rating for rating in map(Rating._make, rows)}
+
+
 def save(db: Connection, rating: Rating) -> None:
     """Store a rating that has just taken in one more game."""
     key = {"user": rating.user_id, "scope": rating.scope_id, "played": rating.variant}
     if rating.games == 1:
-        write(db, _INSERT, **rating._asdict())
-    elif not write(db, _UPDATE, **rating._asdict(), **key):
-        raise Conflict  # The leaderboard was reset meanwhile.
+        put(db, _INSERT, **rating._asdict())
+    else:  # If the leaderboard was reset meanwhile, this is a conflict.
+        put(db, _UPDATE, **rating._asdict(), **key)
 
 
 def reset(db: Connection, scope_id: int, variants: list[str]) -> None:

@@ -29,8 +29,7 @@ users, places = st.sampled_from(USERS), st.sampled_from(KINDS)
 picks = st.integers(0, 999)
 
 
-def test_whatever_anyone_does_the_games_and_their_boards_stay_true(postgres, monkeypatch):
-    monkeypatch.setattr("bot.storage.database.PATIENCE", PATIENCE)
+def test_whatever_anyone_does_the_games_and_their_boards_stay_true(postgres, patient):
     seen = Counter()
     # Shrinking a failure would take minutes.
     quick = settings(max_examples=EXAMPLES, stateful_step_count=80, phases=[Phase.generate])

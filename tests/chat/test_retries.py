@@ -52,7 +52,7 @@ async def test_a_deferred_answer_is_filled_in_although_its_receipt_was_lost(fake
 
 async def test_a_ban_is_a_failure_and_the_move_stands(fake, client):
     board = (await fake.command(ANN, fake.place(), "start", first="me")).message
-    fake.fail("callback", 429, ban=True)
+    fake.fail("callback", 429, ban=True, retry_after=0)
     assert "Sorry" in (await fake.tap(ANN, board, "A1")).notice
     await client.idle()
     assert len(board.marks) == 2

@@ -79,7 +79,7 @@ async def test_a_reminder_and_a_timeout_happen_once(fake, client, both):
 async def test_a_retry_does_not_take_the_other_workers_apology_for_its_board(
     fake, client, both, status
 ):
-    async def stalled(action):
+    async def stalled(action, **_):
         await failed.struck.wait()
         raise Unavailable
 

@@ -62,7 +62,8 @@ async def test_an_action_that_outlasts_its_caller_saves_nothing(engine, database
     assert await database.run(lambda db: games.find(db, 1)) is None
 
 
-async def test_a_blocked_action_does_not_hold_up_its_neighbours(postgres_server):
+async def test_a_blocked_action_does_not_hold_up_its_neighbours(postgres_server, monkeypatch):
+    monkeypatch.setattr("bot.storage.database._ATTEMPTS", 3)
     database = Database(connect(postgres_server.emptied()))
     blocked, free = await database.run(lambda db: (new_game(db, 1), new_game(db, 2)))
     with psycopg.connect(postgres_server.url) as frozen_worker:

@@ -2,9 +2,10 @@
 
 import pytest
 
-from bot.sessions import clocks, playing, results, standings, starting
+from bot.sessions import clocks, playing, results, showing, standings, starting
 from bot.sessions.forgetting import forget
 from bot.sessions.request import Refused, Request, Setup
+from bot.storage import deadlines, redraws
 from bot.storage.connect import connect
 from bot.storage.deadlines import Shard
 from bot.storage.schema import games
@@ -18,7 +19,7 @@ def request(number, now=1000):
 def steps_beside(folder, others):
     engine = connect(f"sqlite:///{folder}/{others}.db")
     with engine.begin() as db:
-        clocks.sweep(db, Shard(), 1000)
+        clocks.due(db, Shard(), 1000)
         duel = starting.start(db, request(1), Setup(opponent_id=102)).game._replace(pinged_at=1)
         live = [duel._replace(id=n, channel_id=n, slot=0) for n in range(10, 10 + others)]
         ended = [
@@ -29,7 +30,10 @@ def steps_beside(folder, others):
 
         steps = []
         db.connection.set_progress_handler(lambda: steps.append(1), 1)
-        assert clocks.sweep(db, Shard(), 1005) == []
+        assert clocks.due(db, Shard(), 1005) == []
+        assert deadlines.any_running(db, Shard())
+        showing.check_boards(db, Shard(), 1005, lambda *_: True, 1)
+        redraws.note(db, {10: 0, 11: 0}, redraw_at=None)
         starting.start(db, request(2), Setup(opponent_id=102))
         starting.start(db, request(3), Setup(first="me"))
         playing.type_move(db, request(3)._replace(id=4), "A1")

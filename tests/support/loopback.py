@@ -6,6 +6,7 @@ a socket for a real process to connect to.
 
 import asyncio
 import json
+import os
 from contextlib import asynccontextmanager, suppress
 
 from aiohttp import web
@@ -13,7 +14,7 @@ from aiohttp import web
 from tests.support import payloads
 from tests.support.rest import Interaction, Rest
 
-PATIENCE = 300
+PATIENCE = int(os.environ.get("PATIENCE", 300))
 """Seconds after which a wait counts as hung. A slow or busy machine must never get near it."""
 
 
@@ -23,6 +24,7 @@ class Loopback(Rest):
         self.server_count = 0
         self.sockets = {}  # To their shard ids.
         self.identifies = 0
+        self.late_deadline = PATIENCE  # Seconds for the answer that follows an acknowledgement.
         self.client_ports = set()  # Over TLS only, to spare the benchmarks.
         self.accepts_sockets = True
         self._sequence = 0
@@ -64,6 +66,8 @@ class Loopback(Rest):
         with suppress(TimeoutError):
             async with asyncio.timeout(self.deadline):
                 await interaction.answered.wait()
+            async with asyncio.timeout(self.late_deadline):
+                await interaction.shown.wait()
         return interaction
 
     # The gateway

@@ -8,10 +8,12 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Thread
 
 import psycopg
 
 PROGRAMS = os.environ.get("POSTGRES_BIN")
+PGBOUNCER = os.environ.get("PGBOUNCER_BIN") or shutil.which("pgbouncer")
 PASSWORD = "p@ss/word"
 
 
@@ -75,3 +77,24 @@ def running_postgres():
             yield server
         finally:
             server.crash()
+
+
+@contextmanager
+def pgbouncer(server):
+    """Yield the address of a pooler in transaction mode, with one server connection for all."""
+    port, settings, users = free_port(), server.folder / "pgbouncer.ini", server.folder / "users"
+    users.write_text(f'"ttt" "{PASSWORD}"\n')
+    settings.write_text(
+        f"[databases]\npostgres = host=127.0.0.1 port={server.port}\n[pgbouncer]\n"
+        f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        f"auth_type = scram-sha-256\nauth_file = {users}\n"
+        "pool_mode = transaction\ndefault_pool_size = 1\n"
+    )
+    command = [PGBOUNCER, settings]
+    with subprocess.Popen(command, user=server.user, stderr=subprocess.PIPE, text=True) as pooler:
+        try:
+            assert any("process up" in line for line in pooler.stderr)
+            Thread(target=pooler.stderr.read, daemon=True).start()
+            yield server.url.replace(f":{server.port}/", f":{port}/")
+        finally:
+            pooler.kill()

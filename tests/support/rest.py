@@ -11,6 +11,7 @@ from aiohttp import web
 from tests.support import payloads
 from tests.support.payloads import BOT, TOKEN, Place, Rejected
 from tests.support.seen import Seen
+from tests.support.traffic import record
 
 DISCORD_EPOCH = 1_420_070_400
 
@@ -23,6 +24,7 @@ class Message(Seen):
     text: str = ""
     rows: list = field(default_factory=list)
     pinged: tuple = ()
+    is_loading: bool = False
 
 
 @dataclass
@@ -35,7 +37,11 @@ class Interaction:
     sent: float = field(default_factory=time.monotonic)
     answered: asyncio.Event = field(default_factory=asyncio.Event)
     took: float | None = None
-    message: Message | None = None  # What the answer posted or edited.
+    message: Message | None = None  # What the answer posted or edited, however late.
+    response: int | None = None  # The callback's type.
+    original: Message | None = None  # What `@original` means.
+    shown: asyncio.Event = field(default_factory=asyncio.Event)  # More than an acknowledgement.
+    shown_after: float | None = None
     choices: list | None = None
     followups: list = field(default_factory=list)
 
@@ -44,6 +50,10 @@ class Interaction:
         """The text that only the user was shown, if any."""
         said = (self.message, *self.followups)
         return " ".join(message.text for message in said if message and message.private)
+
+    def show(self, message):
+        self.message, self.shown_after = message, time.monotonic() - self.sent
+        self.shown.set()
 
 
 @dataclass
@@ -57,8 +67,10 @@ class Fault:
     after_effect: bool = False
     drop: bool = False  # The connection breaks instead of bringing the status.
     ban: bool = False  # The status comes from Cloudflare, in HTML.
+    retry_after: float = 0.05
     hold: asyncio.Event | None = None  # The request does nothing until this is set.
     delay: float = 0
+    struck_at: float = 0
     struck: asyncio.Event = field(default_factory=asyncio.Event)
 
 
@@ -72,12 +84,16 @@ class Rest:
         self.interactions = {}
         self.commands = {}  # By server id; None for the global ones.
         self.requests = []
+        self.request_times = []
         self.faults = []
         self.deleted = set()  # The ids of channels and emojis that no longer exist.
         self.roles = set()
         self.invalid = []  # Bodies that Discord would have rejected.
         self.skipped = 0.0
         self.deadline = 3  # Seconds for an interaction's response.
+        self.latency = 0  # Seconds for a request and its answer together.
+        self.limits = None  # Give it `RateLimits` to enforce them.
+        self.refusals = 0  # Answers of 401, 403 and 429, which count towards a ban.
         self.on_display = lambda message: None
         self._places = {}
         self._last_id = 0
@@ -101,8 +117,14 @@ class Rest:
 
     def forget(self):
         """Keep a long benchmark from filling the memory."""
-        for record in (self.messages, self.interactions, self.requests, self._places):
-            record.clear()
+        for kept in (
+            self.messages,
+            self.interactions,
+            self.requests,
+            self.request_times,
+            self._places,
+        ):
+            kept.clear()
 
     def history(self, place):
         return [m for m in place.messages if m.id in self.messages and not m.private]
@@ -117,30 +139,56 @@ class Rest:
         except ConnectionError:  # The worker was killed in mid-sentence.
             return web.Response(status=400)
         self.requests.append(line)
+        self.request_times.append(time.monotonic())
+        record(request, body)
+        if not request.headers.get("User-Agent", "").startswith("DiscordBot ("):
+            self.invalid.append((line, "User-Agent"))
+        if self.latency:
+            await asyncio.sleep(self.latency / 2)
+        response = await self._answer(request, line, body)
+        self.refusals += response.status in {401, 403, 429}
+        if self.latency:
+            await asyncio.sleep(self.latency / 2)
+        return response
+
+    async def _answer(self, request, line, body):
+        headers = {"Content-Type": "application/json", "Via": "1.1 google"}
+        authorization = request.headers.get("Authorization")
         fault = next((f for f in self.faults if f.times and re.search(f.pattern, line)), None)
+        if self.limits:
+            limit_headers, wait = self.limits.count(line, is_as_bot=bool(authorization))
+            headers |= limit_headers
+            fault = Fault("", 429, retry_after=wait) if wait else fault
         if fault:
             fault.times -= 1
             fault.struck.set()
+            fault.struck_at = time.monotonic()
             await (fault.hold.wait() if fault.hold else asyncio.sleep(fault.delay))
         failing = fault and fault.status
         try:
             if not failing or fault.after_effect:
-                answer = self._route(line, body, request.headers.get("Authorization"))
+                answer = self._route(line, body, authorization)
             if failing:
                 raise Rejected(fault.status, fault.code, "Injected fault")
             status = 200
         except Rejected as rejected:
             status, code, why = rejected.args
-            answer = {"code": code, "message": why, "retry_after": 0.05, "global": False}
+            answer = {"code": code, "message": why}
             if code == 50035 and why != "Invalid emoji":
                 self.invalid.append((line, why))
-        if failing and fault.drop:
+        if status == 429:
+            answer |= {"retry_after": fault.retry_after, "global": "X-RateLimit-Global" in headers}
+            headers["Retry-After"] = str(fault.retry_after)
+        if failing and fault.drop and request.transport:
             request.transport.abort()
         if failing and fault.ban:
-            return web.Response(text="<html>Error 1015</html>", status=status)
-        if status == 200 and line.endswith("callback") and "with_response" not in request.query:
+            wait = {"Retry-After": headers["Retry-After"]}
+            return web.Response(
+                text="<html>1015</html>", content_type="text/html", status=429, headers=wait
+            )
+        has_receipt = "with_response" in request.query or not line.endswith("callback")
+        if status == 200 and (answer is None or not has_receipt):
             return web.Response(status=204)
-        headers = {"Content-Type": "application/json", "Via": "1.1 google"}
         return web.Response(body=json.dumps(answer).encode(), status=status, headers=headers)
 
     def _route(self, line, body, authorization):
@@ -150,15 +198,25 @@ class Rest:
                 return self._callback(self._by_token(token), body)
             case "POST", "webhooks", _, token:
                 return self._follow_up(self._usable(token), body)
-            case "GET", "webhooks", _, token, "messages", "@original":
-                return payloads.message(self._usable(token).message)
-            case "PATCH", "webhooks", _, token, "messages", message_id:
-                sent = self._usable(token)
-                reach = {str(m.id): m.id for m in (sent.message, sent.pressed) if m}
-                return self._edit((reach | {"@original": sent.message.id}).get(message_id), body)
+            case _, "webhooks", _, token, "messages", message_id:
+                return self._use_token(method, self._usable(token), message_id, body)
         if authorization != f"Bot {TOKEN}":
             raise Rejected(401, 0, "401: Unauthorized")
         return self._route_with_bot_token(method, path.split("/"), body)
+
+    def _use_token(self, method, sent, message_id, body):
+        """A token reaches its response and its follow-ups, and nothing else is promised."""
+        reach = {str(m.id): m for m in (sent.original, sent.message, *sent.followups) if m}
+        if not (message := (reach | {"@original": sent.original}).get(message_id)):
+            raise Rejected(404, 10008, "Unknown Message")
+        if method == "GET":
+            return payloads.message(message)
+        if method == "DELETE":
+            return self._delete(message.id)
+        edited = self._edit(message.id, body)
+        if not sent.shown.is_set() and message.text != "…":
+            sent.show(message)
+        return edited
 
     def _route_with_bot_token(self, method, path, body):
         match method, *path:
@@ -182,6 +240,9 @@ class Rest:
             case "PATCH", "channels", channel_id, "messages", message_id:
                 self._reachable(channel_id)
                 return self._edit(int(message_id), body)
+            case "DELETE", "channels", channel_id, "messages", message_id:
+                self._reachable(channel_id)
+                return self._delete(int(message_id))
         raise Rejected(404, 50035, "No such route")
 
     def _by_token(self, token):
@@ -212,30 +273,42 @@ class Rest:
         answer = {"interaction": {"id": str(interaction.id), "type": interaction.type}}
         match body["type"], interaction.type:
             case 4, 2 | 3:
-                interaction.message = self._post(interaction.place, body["data"])
+                interaction.original = self._post(interaction.place, body["data"])
             case 5, 2 | 3:
                 thinking = {"content": "…"} | body.get("data", {})
-                interaction.message = self._post(interaction.place, thinking)
+                interaction.original = self._post(interaction.place, thinking)
+                interaction.original.is_loading = True
+            case 6, 3:
+                interaction.original = interaction.pressed
             case 7, 3:
                 self._edit(interaction.pressed.id, body["data"])
-                interaction.message = interaction.pressed
+                interaction.original = interaction.pressed
             case 8, 4 if len(body["data"]["choices"]) <= 25:
                 interaction.choices = [choice["value"] for choice in body["data"]["choices"]]
             case _:
                 raise Rejected(400, 50035, "Callback does not fit the interaction")
-        if message := interaction.message:
+        if message := interaction.original:
             answer["interaction"]["response_message_id"] = str(message.id)
             answer["interaction"]["response_message_ephemeral"] = message.private
             answer["resource"] = {"type": body["type"], "message": payloads.message(message)}
-        interaction.took = took
+        interaction.took, interaction.response = took, body["type"]
+        if body["type"] not in {5, 6}:
+            interaction.show(interaction.original)
         interaction.answered.set()
         return answer
 
     def _follow_up(self, interaction, body):
         if len(interaction.followups) == 5:
             raise Rejected(400, 40094, "Too many follow-ups")
-        interaction.followups.append(self._post(interaction.place, body))
-        return payloads.message(interaction.followups[-1])
+        if interaction.original.is_loading:  # It takes the place of "thinking", and its privacy.
+            return self._use_token("PATCH", interaction, "@original", body)
+        message = self._post(interaction.place, body)
+        (interaction.followups.append if interaction.shown.is_set() else interaction.show)(message)
+        return payloads.message(message)
+
+    def _delete(self, message_id):
+        if not self.messages.pop(message_id, None):
+            raise Rejected(404, 10008, "Unknown Message")
 
     def _check(self, body):
         payloads.check_message(body)
@@ -258,5 +331,6 @@ class Rest:
             raise Rejected(404, 10008, "Unknown Message")
         message = self.messages[message_id]
         message.text, message.rows = body["content"], body.get("components", message.rows)
+        message.is_loading = False
         self.on_display(message)
         return payloads.message(message)

@@ -4,25 +4,41 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import discord
-from cachetools import LRUCache, TTLCache
+from cachetools import TTLCache
 
-from bot.chat.delivery.courier import MOST_TOKENS, TOKEN_SECONDS, Courier
-from bot.chat.delivery.replies import ALREADY_ANSWERED, INVALID_BODY, UNDELIVERED, edit, post
+from bot.chat.delivery.courier import MOST_TOKENS, TOKEN_SECONDS, Courier, Delivery
+from bot.chat.delivery.replies import (
+    ALREADY_ANSWERED,
+    INVALID_BODY,
+    UNDELIVERED,
+    acknowledge,
+    age,
+    edit,
+    has_answer,
+    post,
+)
+from bot.chat.delivery.sender import sender_of
 from bot.language import speaking
 from bot.model import Game
 from bot.screens.board import draw, draw_outdated, draw_reminder, draw_retired
+from bot.screens.screen import Screen
+from bot.sessions import showing
 from bot.sessions.admin import drop_emojis
 from bot.sessions.playing import store_board
 from bot.sessions.request import Outcome
+from bot.storage import Connection, redraws
 from bot.storage.database import Database, Unavailable
 
 T = TypeVar("T")
 
 _ANSWER_SECONDS = 3
+_MOST_SHOWN = 20_000
+_TICKED_OFF_AT_EXIT = 4000
+_UNSEEN: dict[str, Any] = dict.fromkeys(("version", "alarm_at", "redraw_at", "is_unshown"))
 
 
 @dataclass
@@ -44,8 +60,14 @@ class Boards:
         self._latest: WeakValueDictionary[int, _Latest] = WeakValueDictionary()
         # By game. Where Discord forces replies to be private, a game has no live board but this.
         self._private: TTLCache[int, int] = TTLCache(MOST_TOKENS, TOKEN_SECONDS, clock)
-        # By game: the version that its live board is known to show.
-        self._shown: LRUCache[int, int] = LRUCache(MOST_TOKENS)
+        # By game, the latest last: the version that its live board is known to show.
+        self._shown: dict[int, int] = {}
+        self._client = client
+
+    @property
+    def room(self) -> int:
+        """How many boards the sweeper may have drawn now. Half is kept for what players cause."""
+        return sender_of(self._client).limits.room // 2
 
     async def answer(self, interaction: discord.Interaction, outcome: Outcome) -> bool:
         """Answer with the board, in place of the pressed one or anew. Say whether others see it."""
@@ -53,32 +75,51 @@ class Boards:
         latest = self._note(game)
         respond = partial(_respond, interaction, anew=outcome.anew, chosen=outcome.chosen)
         try:
+            if self._needs_token_for_pressed(interaction, outcome):
+                await acknowledge(interaction)
             message_id, private = await self._send(game, respond)
         except UNDELIVERED as error:
             if self._was_beaten_to(interaction, error):
-                self._shown[game.id] = game.version  # The other worker has drawn it.
+                self._note_shown(game)  # The other worker has drawn it.
             raise
 
         self._courier.keep_token(interaction, message_id)
         if private and not game.message_id and interaction.user.id == game.host_id:
             self._private[game.id] = message_id
-        is_newer = message_id > game.message_id and not private
-        if is_newer or message_id == self._live_id(game):
-            self._shown[game.id] = game.version
-        if is_newer:
+        if message_id > game.message_id and not private:
             await self._make_live(latest, game._replace(message_id=message_id))
-        elif not private:
+        elif not private or message_id == self._live_id(game):
             await self._catch_up(latest, message_id, shown=game)
         return not private
 
+    async def mend(self, interaction: discord.Interaction, game: Game) -> None:
+        """If the pressed board has been left behind, use the response to bring it up to date."""
+        pressed = interaction.message
+        if (
+            game.is_unshown
+            and pressed
+            and pressed.id == game.message_id
+            and not has_answer(interaction)
+        ):
+            await self.answer(interaction, Outcome(game))
+
+    def is_shown(self, game_id: int, version: int) -> bool:
+        """Say whether a game's live board is known to show this version."""
+        return self._shown.get(game_id, -1) >= version
+
     def is_behind(self, game: Game) -> bool:
         """Say whether a game has a live board that may not show this version yet."""
-        return bool(self._live_id(game)) and self._shown.get(game.id, -1) < game.version
+        return not self.is_shown(game.id, game.version) and bool(self._live_id(game))
 
     async def redraw(self, game: Game) -> None:
         """Bring the live board up to date unasked, if Discord allows."""
-        if message_id := self._live_id(game):
-            await self._catch_up(self._note(game), message_id)
+        if self.is_behind(game):
+            await self._catch_up(self._note(game), self._live_id(game))
+
+    async def tick_off(self) -> None:
+        """Store which boards are up to date, so that the next start does not draw them again."""
+        if newest := dict(list(self._shown.items())[-_TICKED_OFF_AT_EXIT:]):
+            await self._note_down(partial(redraws.note, versions=newest, redraw_at=None))
 
     async def remind(self, game: Game) -> None:
         """Ping the player on turn, if Discord allows."""
@@ -90,12 +131,28 @@ class Boards:
 
     def _was_beaten_to(self, interaction: discord.Interaction, error: Exception) -> bool:
         """Say whether another worker answered first. Later, the same codes only mean "too late"."""
-        in_time = self._clock() - interaction.created_at.timestamp() < _ANSWER_SECONDS
-        return in_time and getattr(error, "code", None) in ALREADY_ANSWERED
+        is_in_time = age(interaction) < _ANSWER_SECONDS
+        return is_in_time and getattr(error, "code", None) in ALREADY_ANSWERED
+
+    def _needs_token_for_pressed(self, interaction: discord.Interaction, outcome: Outcome) -> bool:
+        """Say whether a new board comes with a change to the pressed one, which has no token.
+
+        A response that posts a message does not promise a token for the pressed one. An
+        acknowledgement does, and the new board can then follow it.
+        """
+        if not (outcome.anew and (pressed := interaction.message)):
+            return False
+        is_changed = any(pressed.id == game.message_id for game in (outcome.game, *outcome.others))
+        return is_changed and not self._courier.has_token(pressed.id)
+
+    def _note_shown(self, game: Game) -> None:
+        self._shown[game.id] = max(game.version, self._shown.pop(game.id, -1))
+        if len(self._shown) > _MOST_SHOWN:  # The older half was ticked off long ago.
+            self._shown = dict(list(self._shown.items())[_MOST_SHOWN // 2 :])
 
     def _note(self, game: Game) -> _Latest:
         latest = self._latest.setdefault(game.id, _Latest(game))
-        if game.version > latest.game.version:
+        if game.version >= latest.game.version:
             latest.game = game
         return latest
 
@@ -112,12 +169,34 @@ class Boards:
         """Edit a message until it shows the latest state, as edits can land in any order."""
         while shown is None or not _look_alike(shown, latest.game):
             shown = latest.game
-            if not await self._edit(shown, message_id):
+            is_retired = message_id < shown.message_id
+            delivery = await self._edit(shown, message_id, draw_retired if is_retired else draw)
+            if delivery != "delivered":
+                if not is_retired:
+                    await self._note_failure(shown, delivery)
                 return
+        if message_id == self._live_id(shown):
+            self._note_shown(latest.game)
+            if shown.is_unshown:
+                now = int(self._clock())
+                await self._note_down(partial(showing.note_late_showing, shown=shown, now=now))
 
-    async def _edit(self, game: Game, message_id: int) -> bool:
-        drawn = draw_retired if message_id < game.message_id else draw
-        return await self._send(game, lambda g: self._courier.edit(g, message_id, drawn(g)))
+    async def _note_failure(self, game: Game, delivery: Delivery) -> None:
+        if delivery == "deleted":
+            await self._note_down(partial(showing.give_up, game=game))
+        elif (
+            delivery == "unreachable" or game.phase == "live"
+        ):  # Else the sweeper needs no telling.
+            is_final = delivery == "unreachable"
+            await self._note_down(partial(showing.note_failure, game=game, is_final=is_final))
+
+    async def _note_down(self, action: Callable[[Connection], None]) -> None:
+        """Store something if the database allows. If not, it will come up again."""
+        with suppress(Unavailable):
+            await self._database.run(action)
+
+    async def _edit(self, game: Game, message_id: int, drawn: Callable[[Game], Screen]) -> Delivery:
+        return await self._send(game, lambda g: self._courier.try_edit(g, message_id, drawn(g)))
 
     async def _send(self, game: Game, send: Callable[[Game], Awaitable[T]]) -> T:
         """Send a board in its game's language, and without an emoji that has been deleted."""
@@ -128,8 +207,7 @@ class Boards:
                 if error.code != INVALID_BODY or not game.emojis:
                     raise
             sent = await send(game._replace(emojis=""))
-        with suppress(Unavailable):
-            await self._database.run(partial(drop_emojis, game=game))
+        await self._note_down(partial(drop_emojis, game=game))
         return sent
 
 
@@ -145,4 +223,4 @@ async def _respond(
 
 
 def _look_alike(one: Game, another: Game) -> bool:
-    return one is another or one._replace(version=another.version) == another
+    return one is another or one._replace(**_UNSEEN) == another._replace(**_UNSEEN)

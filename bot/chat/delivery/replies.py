@@ -1,8 +1,10 @@
-"""An interaction's response: giving it, timing it, and apologising if that is all there is."""
+"""An interaction's answer: giving it in time, or acknowledging it and answering late."""
 
-import logging
+import asyncio
 import time
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -14,14 +16,8 @@ from bot.chat.delivery.sender import ACKNOWLEDGED, EXPIRED, Repeated, sender_of
 from bot.chat.delivery.transports import Call
 from bot.chat.delivery.wire import message_json
 from bot.chat.library import Json, note_response
-from bot.language import say
-from bot.metrics import ANSWER_SECONDS, ERRORS, INTERACTIONS
-from bot.screens import notices
+from bot.metrics import ANSWER_SECONDS, INTERACTIONS
 from bot.screens.screen import Screen
-from bot.storage.database import Unavailable
-from bot.storage.games import Erased
-
-log = logging.getLogger(__name__)
 
 UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 """What a request raises when Discord refuses it or cannot be reached."""
@@ -35,56 +31,121 @@ INVALID_BODY = 50035
 _PRIVATE = discord.MessageFlags.ephemeral.flag
 _counter_for = cache(INTERACTIONS.labels)
 
+ACKNOWLEDGE_SECONDS = 2.0
+"""An answer that takes longer is acknowledged first, and sent once it is ready."""
+
+
+@dataclass(slots=True)
+class _Progress:
+    """How far the answer to an interaction has come."""
+
+    arrived: float = field(default_factory=time.monotonic)
+    timer: asyncio.TimerHandle | None = None
+    acknowledging: asyncio.Task[Any] | None = None
+    has_answer: bool = False
+    is_placeholder: bool = False  # Whether the next `tell` replaces the message below.
+    message: int | str = "@original"
+
 
 def note_arrival(interaction: discord.Interaction) -> None:
     """Count an interaction, and start timing its answer."""
     _counter_for(interaction.type.name).inc()
-    interaction.extras["arrived"] = time.monotonic()
+    interaction.extras["progress"] = _Progress()
+
+
+def age(interaction: discord.Interaction) -> float:
+    """Return the seconds since an interaction arrived."""
+    return time.monotonic() - _progress(interaction).arrived
+
+
+def acknowledge_if_slow(interaction: discord.Interaction) -> asyncio.TimerHandle:
+    """Keep an interaction alive if its response is not on its way in time."""
+    progress = _progress(interaction)
+
+    def begin() -> None:
+        progress.acknowledging = asyncio.create_task(_acknowledge(interaction))
+
+    progress.timer = asyncio.get_running_loop().call_later(ACKNOWLEDGE_SECONDS, begin)
+    return progress.timer
+
+
+async def acknowledge(interaction: discord.Interaction) -> None:
+    """Respond with no answer yet. The functions below then use the interaction's token."""
+    if await _may_respond(interaction):
+        await _acknowledge(interaction)
 
 
 async def post(
     interaction: discord.Interaction, screen: Screen, *, private: bool = False
 ) -> tuple[int, bool]:
-    """Respond with a new message. Return its id, and whether it turned out private."""
-    data = message_json(screen) | {"flags": _PRIVATE if private else 0}
-    posted = (await call_back(interaction, Response.channel_message, data))["interaction"]
-    is_private = posted.get("response_message_ephemeral", False)
-    return int(posted.get("response_message_id", 0)), is_private
+    """Answer with a new message. Return its id, and whether it turned out private."""
+    data, progress = (
+        message_json(screen) | {"flags": _PRIVATE if private else 0},
+        _progress(interaction),
+    )
+    if await _may_respond(interaction):
+        posted = (await call_back(interaction, Response.channel_message, data))["interaction"]
+        progress.has_answer = True
+        is_private = posted.get("response_message_ephemeral", False)
+        return int(posted.get("response_message_id", 0)), is_private
+
+    # A follow-up would take the place of a private "thinking", so that is filled in first.
+    had_placeholder = progress.is_placeholder
+    if had_placeholder:
+        await _replace(interaction, Screen("…"))
+    message = await _send(interaction, "POST", "", data, {"wait": "1"})
+    progress.has_answer, progress.is_placeholder = True, False
+    progress.message = int(message["id"])
+    if had_placeholder:
+        with suppress(*UNDELIVERED):
+            await _send(interaction, "DELETE", "/messages/@original")
+    return progress.message, bool(message["flags"] & _PRIVATE)
 
 
 async def edit(interaction: discord.Interaction, screen: Screen) -> None:
-    """Respond by changing the message that was pressed."""
-    await call_back(interaction, Response.message_update, message_json(screen))
+    """Answer by changing the message that was pressed."""
+    if await _may_respond(interaction):
+        await call_back(interaction, Response.message_update, message_json(screen))
+    else:
+        await _send(interaction, "PATCH", "/messages/@original", message_json(screen))
+    _progress(interaction).has_answer = True
 
 
 async def defer(interaction: discord.Interaction) -> None:
     """Respond with a private "thinking", for `tell` to fill in."""
-    await call_back(interaction, Response.deferred_channel_message, {"flags": _PRIVATE})
-    replace_next(interaction)
+    if await _may_respond(interaction):
+        await call_back(interaction, Response.deferred_channel_message, {"flags": _PRIVATE})
+        replace_next(interaction)
 
 
 async def suggest(interaction: discord.Interaction, values: Iterable[str]) -> None:
-    """Respond to an autocomplete."""
-    choices = [{"name": value, "value": value} for value in values]
-    await call_back(interaction, Response.autocomplete_result, {"choices": choices})
+    """Answer an autocomplete, unless it is too late."""
+    if await _may_respond(interaction):
+        choices = [{"name": value, "value": value} for value in values]
+        await call_back(interaction, Response.autocomplete_result, {"choices": choices})
 
 
 def replace_next(interaction: discord.Interaction) -> None:
-    """Have the next `tell` replace the response instead of following it."""
-    interaction.extras["replace"] = True
+    """Have the next `tell` replace the answer instead of following it."""
+    progress = _progress(interaction)
+    progress.is_placeholder, progress.has_answer = True, False
 
 
 async def tell(interaction: discord.Interaction, screen: Screen) -> None:
     """Say something that only the user sees. Autocomplete can say nothing, so it offers nothing."""
-    send, webhook = sender_of(interaction.client).send, _webhook(interaction)
+    progress = _progress(interaction)
     if interaction.type is discord.InteractionType.autocomplete:
         await suggest(interaction, ())
-    elif interaction.extras.pop("replace", False):
-        await send(Call("PATCH", f"{webhook}/messages/@original", message_json(screen)))
-    elif interaction.response.is_done():
-        await send(Call("POST", webhook, message_json(screen) | {"flags": _PRIVATE}))
+    elif not await _may_respond(interaction) and progress.is_placeholder:
+        await _replace(interaction, screen)
+        progress.has_answer, progress.is_placeholder = True, False
     else:
         await post(interaction, screen, private=True)
+
+
+def can_edit_pressed(interaction: discord.Interaction) -> bool:
+    """Say whether Discord promises that this interaction's token reaches the pressed message."""
+    return interaction.response.type in {Response.message_update, Response.deferred_message_update}
 
 
 async def call_back(interaction: discord.Interaction, kind: Response, data: Json) -> Any:
@@ -98,37 +159,13 @@ async def call_back(interaction: discord.Interaction, kind: Response, data: Json
         if not (receipt := await _lost_receipt(interaction, kind, data)):
             raise
     note_response(interaction, kind)
-    if arrived := interaction.extras.get("arrived"):
-        ANSWER_SECONDS.observe(time.monotonic() - arrived)
+    ANSWER_SECONDS.observe(age(interaction))
     return receipt
 
 
-async def apologise(interaction: discord.Interaction, text: str) -> None:
-    """Tell the user why nothing happened, unless they have had an answer. This never raises."""
-    try:
-        if not interaction.response.is_done() or "replace" in interaction.extras:
-            await tell(interaction, Screen(text))
-    except UNDELIVERED as error:
-        log.info("interaction %d got no apology: %r", interaction.id, error)
-
-
-async def report(interaction: discord.Interaction, error: BaseException) -> None:
-    """Log and count a failure, and apologise."""
-    if isinstance(error, discord.HTTPException) and error.code in ALREADY_ANSWERED:
-        ERRORS.labels("late").inc()
-        log.info("interaction %d was already answered or has expired", interaction.id)
-        return
-    if isinstance(error, Erased):
-        await apologise(interaction, say(notices.GAME_GONE))
-        return
-    is_outage = isinstance(error, Unavailable)
-    if is_outage or isinstance(error, UNDELIVERED):
-        ERRORS.labels("database" if is_outage else "discord").inc()
-        log.warning("interaction %d failed: %r", interaction.id, error)
-    else:
-        ERRORS.labels("bug").inc()
-        log.error("interaction %d failed", interaction.id, exc_info=error)
-    await apologise(interaction, say(notices.UNAVAILABLE if is_outage else notices.APOLOGY))
+def has_answer(interaction: discord.Interaction) -> bool:
+    """Say whether the user has been shown more than an acknowledgement."""
+    return _progress(interaction).has_answer
 
 
 async def _lost_receipt(
@@ -137,8 +174,7 @@ async def _lost_receipt(
     """Stand in for the receipt of an earlier try, unless the response is plainly another's."""
     if kind is not Response.channel_message:
         return {"interaction": {}}
-    original = Call("GET", f"{_webhook(interaction)}/messages/@original")
-    message = await sender_of(interaction.client).send(original)
+    message = await _send(interaction, "GET", "/messages/@original")
     is_private = bool(message["flags"] & _PRIVATE)
     if is_private and message["content"] != data["content"]:
         return None
@@ -146,5 +182,43 @@ async def _lost_receipt(
     return {"interaction": receipt}
 
 
-def _webhook(interaction: discord.Interaction) -> str:
-    return f"/webhooks/{interaction.application_id}/{interaction.token}"
+def _progress(interaction: discord.Interaction) -> _Progress:
+    progress: _Progress = interaction.extras.get("progress") or _Progress()
+    interaction.extras["progress"] = progress
+    return progress
+
+
+async def _may_respond(interaction: discord.Interaction) -> bool:
+    """Say whether the response is still to be given, once any acknowledgement has gone out."""
+    progress = _progress(interaction)
+    if progress.timer:
+        progress.timer.cancel()
+    if progress.acknowledging:
+        await progress.acknowledging
+    return not interaction.response.is_done()
+
+
+async def _acknowledge(interaction: discord.Interaction) -> None:
+    if interaction.type is discord.InteractionType.autocomplete:
+        await call_back(interaction, Response.autocomplete_result, {"choices": []})
+    elif interaction.message:
+        await call_back(interaction, Response.deferred_message_update, {})
+    else:  # It is private because a refusal may follow, and privacy cannot be changed later.
+        await call_back(interaction, Response.deferred_channel_message, {"flags": _PRIVATE})
+        replace_next(interaction)
+
+
+async def _replace(interaction: discord.Interaction, screen: Screen) -> None:
+    path = f"/messages/{_progress(interaction).message}"
+    await _send(interaction, "PATCH", path, message_json(screen))
+
+
+async def _send(
+    interaction: discord.Interaction,
+    method: str,
+    path: str,
+    body: Json | None = None,
+    query: Json | None = None,
+) -> Any:
+    webhook = f"/webhooks/{interaction.application_id}/{interaction.token}"
+    return await sender_of(interaction.client).send(Call(method, webhook + path, body, query))

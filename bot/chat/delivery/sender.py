@@ -10,6 +10,7 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot.chat.delivery.limits import Limits
 from bot.chat.delivery.transports import Call, Transport, through_library
 
 # Discord's error codes.
@@ -17,8 +18,14 @@ ACKNOWLEDGED = 40060  # The interaction has had its response.
 EXPIRED = 10062
 
 _PAUSES = (0.25, 0.5, 1)  # Seconds before each further try.
-_LONGEST_PAUSE = 2.5
-_IN_DOUBT = (discord.DiscordServerError, aiohttp.ClientConnectionError, aiohttp.ClientPayloadError)
+_LONGEST_PAUSE = 10
+_LONGEST_PAUSE_IN_A_RESPONSE = 2.5
+_IN_DOUBT = (
+    discord.DiscordServerError,
+    aiohttp.ClientConnectionError,
+    aiohttp.ClientPayloadError,
+    TimeoutError,
+)
 
 
 class Repeated(discord.HTTPException):
@@ -30,6 +37,7 @@ class Sender:
 
     def __init__(self, transport: Transport) -> None:
         self.transport = transport
+        self.limits = Limits()
 
     async def send(self, call: Call) -> Any:
         """Return Discord's answer, or raise the last failure."""
@@ -38,7 +46,8 @@ class Sender:
             try:
                 return await self.transport(call)
             except discord.RateLimited as limit:
-                if not next(pauses, None) or limit.retry_after > _LONGEST_PAUSE:
+                longest = _LONGEST_PAUSE_IN_A_RESPONSE if call.is_response else _LONGEST_PAUSE
+                if not next(pauses, None) or limit.retry_after > longest:
                     raise
                 await asyncio.sleep(limit.retry_after)
             except _IN_DOUBT:
@@ -56,3 +65,8 @@ class Sender:
 def sender_of(client: discord.Client) -> Sender:
     """Return the bot's sender. Any other client sends in discord.py's own way."""
     return getattr(client, "sender", None) or Sender(through_library(client))
+
+
+def is_lasting(error: Exception) -> bool:
+    """Say whether Discord would refuse the same request again later."""
+    return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429

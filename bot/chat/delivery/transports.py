@@ -9,7 +9,12 @@ from discord.http import Route, json_or_text
 from yarl import URL
 
 from bot.chat import library
+from bot.chat.delivery.limits import Limits, is_block
 from bot.chat.library import Json
+
+# How long one try may take. A response that hangs must leave time for another.
+_RESPONSE_TRY = aiohttp.ClientTimeout(total=1.5)
+_TRY = aiohttp.ClientTimeout(total=5)
 
 
 class Call(NamedTuple):
@@ -24,6 +29,16 @@ class Call(NamedTuple):
     def is_as_bot(self) -> bool:
         """Whether it needs the bot's token. The other paths carry an interaction's."""
         return not self.path.startswith(("/interactions/", "/webhooks/"))
+
+    @property
+    def is_response(self) -> bool:
+        """Whether it is an interaction's one response, which is due within three seconds."""
+        return self.path.endswith("/callback")
+
+    @property
+    def bucket(self) -> str:
+        """The route whose rate limit it counts against, which a channel's messages share."""
+        return f"{self.method} {self.path.partition('/messages/')[0]}"
 
 
 Transport = Callable[[Call], Awaitable[Any]]
@@ -42,22 +57,28 @@ def through_library(client: discord.Client) -> Transport:
     return send
 
 
-def direct(session: aiohttp.ClientSession, token: str) -> Transport:
+def direct(session: aiohttp.ClientSession, token: str, limits: Limits) -> Transport:
     """Return a way that costs less than discord.py's, and leaves all retrying to the `Sender`."""
     as_bot = {"Authorization": f"Bot {token}"}
 
     async def send(call: Call) -> Any:
+        is_as_bot, is_response = call.is_as_bot, call.is_response
+        if not is_response:
+            await limits.wait_for_turn(call.bucket, is_as_bot=is_as_bot, patience=_TRY.total or 0)
+        limits.check(is_as_bot=is_as_bot)
         response = await session.request(
             call.method,
             URL(Route.BASE + call.path, encoded=True),
             params=call.query,
-            headers=as_bot if call.is_as_bot else None,
+            headers=as_bot if is_as_bot else None,
+            timeout=_RESPONSE_TRY if is_response else _TRY,
             data=None if call.body is None else _payload(call.body),
         )
+        limits.note(response, call.bucket, is_as_bot=is_as_bot)
         answer: Any = None if response.status == 204 else await json_or_text(response)
         if response.status < 300:
             return answer
-        if response.status == 429 and "Via" in response.headers:  # Without that header it is a ban.
+        if response.status == 429 and not is_block(response):
             raise discord.RateLimited(answer["retry_after"])
         failure = discord.DiscordServerError if response.status >= 500 else discord.HTTPException
         raise failure(response, answer)

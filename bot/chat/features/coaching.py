@@ -23,6 +23,7 @@ async def give_hint(
     responder: Responder, interaction: discord.Interaction, game_id: int | None = None
 ) -> None:
     game = await responder.run(interaction, playing.take_hint, game_id)
+    await responder.boards.mend(interaction, game)
     if player.answers_at_once(game.rules):
         prospects = player.judge_moves(game.rules, game.moves)
     else:

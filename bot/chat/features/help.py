@@ -1,5 +1,7 @@
 """The help, whose first page lists the commands that the features declare."""
 
+from contextlib import suppress
+
 import discord
 
 from bot.chat.delivery.replies import edit, tell
@@ -8,6 +10,9 @@ from bot.chat.features import all_features
 from bot.chat.responding import Responder
 from bot.language import phrase
 from bot.screens import help as screens
+from bot.sessions import finding
+from bot.sessions.request import Refused
+from bot.storage.database import Unavailable
 
 feature = Feature()
 
@@ -26,7 +31,13 @@ async def turn_page(
 
 
 @feature.button(screens.RULES, who=anyone)
-async def show_rules(responder: Responder, interaction: discord.Interaction, variant: str) -> None:
+async def show_rules(
+    responder: Responder, interaction: discord.Interaction, variant: str, game_id: int | None
+) -> None:
+    if game_id:
+        with suppress(Refused, Unavailable):  # The rules can be had without the game.
+            game = await responder.run(interaction, finding.find_game, game_id)
+            await responder.boards.mend(interaction, game)
     await tell(interaction, screens.draw_rules(variant))
 
 

@@ -1,4 +1,4 @@
-"""Playing a game, and keeping its board and the computer abreast of it."""
+"""Playing a game, by button or by command."""
 
 import discord
 from discord import app_commands
@@ -87,8 +87,5 @@ async def resign_game(responder: Responder, interaction: discord.Interaction, ga
 
 
 @feature.on(Changed)
-def keep_up(responder: Responder, event: Changed) -> None:
-    """Redraw a board that the answer did not reach, and let the computer have its turn."""
-    if responder.boards.is_behind(event.game):
-        responder.spawn(responder.boards.redraw(event.game))
+def let_the_computer_think(responder: Responder, event: Changed) -> None:
     responder.thinker.consider(event.game)

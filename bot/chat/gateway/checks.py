@@ -1,5 +1,6 @@
 """What `ttt check` asks Discord. It opens no gateway connection, so it costs no login."""
 
+import asyncio
 from collections.abc import AsyncIterator
 
 import discord
@@ -16,8 +17,9 @@ async def check_app(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
         intents=discord.Intents.none(), connector=Connector(settings)
     ) as client:
         with explained_failures():
-            await client.login(settings.token)
-            shards, _, limit = await client.http.get_bot_gateway()
+            async with asyncio.timeout(30):
+                await client.login(settings.token)
+                shards, _, limit = await client.http.get_bot_gateway()
         app = client.application
         assert app is not None
 

@@ -2,14 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import aiohttp
 import discord
 
 from bot.chat.client import Bot
+from bot.chat.delivery.limits import describe_block, is_block
 from bot.chat.delivery.replies import UNDELIVERED
+from bot.chat.delivery.sender import is_lasting
 from bot.chat.delivery.transports import direct
 from bot.chat.gateway.network import Connector
 from bot.chat.gateway.registration import install_links
@@ -17,12 +20,17 @@ from bot.config import TOKEN_ADVICE, SetupError
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 ENDPOINT_PROBLEM = (
     "The app has an Interactions Endpoint URL, so Discord would send this bot nothing. "
     "Clear it on the app's General Information page."
 )
 
 _DRAIN_SECONDS = 20  # Heroku and Render kill the process after 30.
+_REQUEST_SECONDS = 20
+_PAUSES = (1, 3, 10)
+_SET_UP_WRONG = (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError)
 _SPARE_LOGINS = 50  # Left for reconnections, and for other workers starting at the same moment.
 _REJECTED = f"Discord rejected DISCORD_TOKEN. {TOKEN_ADVICE}"
 _CLOSE_CODES = {
@@ -40,7 +48,7 @@ async def serve(bot: Bot, token: str, stop: asyncio.Event) -> None:
         cookie_jar=aiohttp.DummyCookieJar(),
     )
     async with session, bot:
-        bot.sender.transport = direct(session, token)
+        bot.sender.transport = direct(session, token, bot.sender.limits)
         connected = asyncio.create_task(_connect(bot, token))
         stopped = asyncio.create_task(stop.wait())
         await asyncio.wait((connected, stopped), return_when=asyncio.FIRST_COMPLETED)
@@ -76,6 +84,8 @@ def explained_failures() -> Iterator[None]:
     except (aiohttp.ClientHttpProxyError, aiohttp.ClientProxyConnectionError) as error:
         raise SetupError(f"Cannot use the proxy: {error}. Check HTTPS_PROXY.") from None
     except (discord.GatewayNotFound, *UNDELIVERED) as error:
+        if isinstance(error, discord.HTTPException) and is_block(error.response):
+            raise SetupError(describe_block(error.response)) from None
         cause = " ".join(str(error).split())[:200] or type(error).__name__
         raise SetupError(
             f"Cannot reach Discord: {cause}. Check the network and https://discordstatus.com."
@@ -83,9 +93,9 @@ def explained_failures() -> Iterator[None]:
 
 
 async def _connect(bot: Bot, token: str) -> None:
-    bot.http.connector = Connector(bot.settings)
+    bot.http.http_trace = bot.sender.limits.watching_discord_py()
     with explained_failures():
-        await bot.login(token)
+        await _persistently(bot, lambda: _log_in(bot, token))
         assert bot.application is not None
         if bot.application.interactions_endpoint_url:
             raise SetupError(ENDPOINT_PROBLEM)
@@ -94,8 +104,31 @@ async def _connect(bot: Bot, token: str) -> None:
         await bot.connect()
 
 
+async def _log_in(bot: Bot, token: str) -> None:
+    await bot.http.close()  # Each attempt opens a session, so close that of the last.
+    bot.http.connector = Connector(bot.settings)
+    await bot.login(token)
+
+
+async def _persistently(bot: Bot, request: Callable[[], Awaitable[T]]) -> T:
+    """Make one of discord.py's requests at the start, despite a block, a hang or a 5xx."""
+    pauses = iter(_PAUSES)
+    while True:
+        await bot.sender.limits.wait_out_block()
+        try:
+            return await asyncio.wait_for(request(), _REQUEST_SECONDS)
+        except (discord.GatewayNotFound, *UNDELIVERED) as error:
+            if bot.sender.limits.blocked_seconds:
+                continue
+            is_set_up_wrong = isinstance(error, _SET_UP_WRONG) or is_lasting(error)
+            if is_set_up_wrong or not (pause := next(pauses, None)):
+                raise
+            log.warning("could not reach Discord, and will try again: %r", error)
+            await asyncio.sleep(pause)
+
+
 async def _pace(bot: Bot) -> None:
-    advised_shards, _, limit = await bot.http.get_bot_gateway()
+    advised_shards, _, limit = await _persistently(bot, bot.http.get_bot_gateway)
     pause = login_pause(
         needed=len(bot.shard_ids or range(bot.shard_count or advised_shards)),
         remaining=limit["remaining"],

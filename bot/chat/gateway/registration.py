@@ -1,5 +1,6 @@
 """Tells Discord about the commands, and the operator how to install them."""
 
+import asyncio
 import hashlib
 import json
 import logging
@@ -10,11 +11,15 @@ import discord
 from discord import app_commands
 
 from bot.chat.delivery.replies import UNDELIVERED
+from bot.chat.delivery.sender import is_lasting, sender_of
 from bot.language import ENGLISH, language_for, name_of, say, speaking
 from bot.storage import registrations
 from bot.storage.database import Database, Unavailable
 
 log = logging.getLogger(__name__)
+
+_TRY_SECONDS = 30
+_PAUSES = (1, 5, 30, 120, 600, 1800, 3600)
 
 
 class Translator(app_commands.Translator):
@@ -70,7 +75,26 @@ def portal_link(application: discord.AppInfo) -> str:
 async def register_commands(
     tree: app_commands.CommandTree, database: Database, dev_guild_id: int | None
 ) -> None:
-    """Register the commands if they have changed. If that fails, the old ones keep working."""
+    """Register the commands if they have changed. Until that works, the old ones keep working."""
+    for pause in (*_PAUSES, None):
+        try:
+            await sender_of(tree.client).limits.wait_out_block()
+            await asyncio.wait_for(_register(tree, database, dev_guild_id), _TRY_SECONDS)
+            return
+        except (Unavailable, *UNDELIVERED) as error:
+            if pause is None or is_lasting(error):
+                advice = "Is the bot in DEV_GUILD_ID's server? " if dev_guild_id else ""
+                log.warning(
+                    "could not register the commands: %r. %sRestart to try again.", error, advice
+                )
+                return
+            log.warning("could not register the commands, and will try again: %r", error)
+            await asyncio.sleep(pause)
+
+
+async def _register(
+    tree: app_commands.CommandTree, database: Database, dev_guild_id: int | None
+) -> None:
     guild = discord.Object(dev_guild_id) if dev_guild_id else None
     if guild:
         tree.copy_global_to(guild=guild)
@@ -82,22 +106,14 @@ async def register_commands(
     ]
     digest = hashlib.sha256(json.dumps(definitions, sort_keys=True).encode()).hexdigest()
     names = {definition["name"] for definition in definitions}
-    try:
-        is_unchanged = digest == await database.run(
-            partial(registrations.digest, scope_id=scope_id)
-        )
-        if not is_unchanged or names != {c.name for c in await tree.fetch_commands(guild=guild)}:
-            await tree.sync(guild=guild)
-            log.info(
-                "registered the commands %s", f"in server {guild.id}" if guild else "everywhere"
-            )
-            await database.run(partial(registrations.save, scope_id=scope_id, digest=digest))
-        in_use = {scope_id, tree.client.application_id}
-        for former_id in set(await database.run(registrations.scopes)) - in_use:
-            await _unregister(tree, database, former_id)
-    except (Unavailable, *UNDELIVERED) as error:
-        advice = "Is the bot in DEV_GUILD_ID's server? " if guild else ""
-        log.warning("could not register the commands: %r. %sRestart to try again.", error, advice)
+    is_unchanged = digest == await database.run(partial(registrations.digest, scope_id=scope_id))
+    if not is_unchanged or names != {c.name for c in await tree.fetch_commands(guild=guild)}:
+        await tree.sync(guild=guild)
+        log.info("registered the commands %s", f"in server {guild.id}" if guild else "everywhere")
+        await database.run(partial(registrations.save, scope_id=scope_id, digest=digest))
+    in_use = {scope_id, tree.client.application_id}
+    for former_id in set(await database.run(registrations.scopes)) - in_use:
+        await _unregister(tree, database, former_id)
 
 
 async def _unregister(tree: app_commands.CommandTree, database: Database, guild_id: int) -> None:

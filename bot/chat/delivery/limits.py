@@ -1,0 +1,147 @@
+"""What Discord has said about how much it will take, and whether a request may go out now."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from dataclasses import dataclass
+from math import ceil
+
+import aiohttp
+from aiolimiter import AsyncLimiter
+from cachetools import LRUCache
+
+log = logging.getLogger(__name__)
+
+BOT_REQUESTS_PER_SECOND = 40  # Discord allows 50, and discord.py needs a few for itself.
+_MOST_QUEUED = 10 * BOT_REQUESTS_PER_SECOND
+
+# Discord blocks an address after 10,000 of these answers in ten minutes.
+_REFUSALS = {401, 403, 429}
+_WINDOW_SECONDS = 10 * 60
+_MOST_IN_WINDOW = 5000
+_MOST_IN_A_ROW = 20
+_PROBE_SECONDS = 3
+
+
+class HeldBack(ConnectionError):
+    """A request was not sent, because Discord would refuse it or too many are waiting."""
+
+
+@dataclass
+class _Lane:
+    """The requests with one kind of token. Trouble in one lane does not hold up the other."""
+
+    refused_in_a_row: int = 0
+    probed_at: float = 0
+
+
+class Limits:
+    """Hears of every response, and is asked before every request."""
+
+    def __init__(self) -> None:
+        self._blocked_until = 0.0
+        self._refused_at: deque[float] = deque(maxlen=_MOST_IN_WINDOW)
+        self._lanes = {True: _Lane(), False: _Lane()}
+        self._exhausted_until: LRUCache[str, float] = LRUCache(5000)
+        self._pace = AsyncLimiter(1, 1 / BOT_REQUESTS_PER_SECOND)
+        self._queued = 0
+
+    @property
+    def blocked_seconds(self) -> float:
+        """How much longer Cloudflare blocks this address."""
+        return max(0, self._blocked_until - time.monotonic())
+
+    @property
+    def room(self) -> int:
+        """How many more requests with the bot's token could wait their turn."""
+        return 0 if self.blocked_seconds else _MOST_QUEUED - self._queued
+
+    async def wait_for_turn(self, bucket: str, *, is_as_bot: bool, patience: float) -> None:
+        """Wait until a route's limit and the bot's own pace allow a request, or raise HeldBack."""
+        for name in (bucket, "global") if is_as_bot else (bucket,):
+            wait = self._exhausted_until.get(name, 0) - time.monotonic()
+            if wait > patience:
+                raise HeldBack(f"rate limited for {ceil(wait)} s")
+            if wait > 0:
+                await asyncio.sleep(wait)
+        if is_as_bot:
+            if not self.room:
+                raise HeldBack("too many requests are waiting")
+            self._queued += 1
+            try:
+                await self._pace.acquire()
+            finally:
+                self._queued -= 1
+
+    def check(self, *, is_as_bot: bool) -> None:
+        """Raise HeldBack during a block. While all is refused, let only an odd request through."""
+        now, lane, refused_at = time.monotonic(), self._lanes[is_as_bot], self._refused_at
+        if now < self._blocked_until:
+            raise HeldBack("Cloudflare blocks this address")
+        is_near_a_ban = len(refused_at) == _MOST_IN_WINDOW and now - refused_at[0] < _WINDOW_SECONDS
+        if is_near_a_ban or lane.refused_in_a_row >= _MOST_IN_A_ROW:
+            if now < lane.probed_at + _PROBE_SECONDS:
+                raise HeldBack("Discord keeps refusing requests")
+            lane.probed_at = now
+
+    def note(self, response: aiohttp.ClientResponse, bucket: str, *, is_as_bot: bool) -> None:
+        """Learn from a response's status and headers."""
+        now, lane, headers = time.monotonic(), self._lanes[is_as_bot], response.headers
+        if headers.get("X-RateLimit-Remaining") == "0":
+            self._exhausted_until[bucket] = now + _seconds(headers.get("X-RateLimit-Reset-After"))
+        if response.status not in _REFUSALS:
+            lane.refused_in_a_row = 0
+            return
+        self._refused_at.append(now)
+        lane.refused_in_a_row += 1
+        if lane.refused_in_a_row == _MOST_IN_A_ROW:
+            lane.probed_at = now
+            log.warning("Discord keeps refusing requests; sending few until it takes one again")
+        wait = _seconds(headers.get("Retry-After"))
+        if is_block(response) and wait:
+            if not self.blocked_seconds:
+                log.warning(describe_block(response))
+            self._blocked_until = now + wait
+        elif headers.get("X-RateLimit-Global"):
+            self._exhausted_until["global"] = now + wait
+
+    def watching_discord_py(self) -> aiohttp.TraceConfig:
+        """Return hooks by which discord.py's own requests also report a block, and wait it out."""
+
+        async def before(*_: object) -> None:
+            await self.wait_out_block()
+
+        async def after(_: object, __: object, end: aiohttp.TraceRequestEndParams) -> None:
+            self.note(end.response, end.url.path, is_as_bot=True)
+
+        trace = aiohttp.TraceConfig()
+        trace.on_request_start.append(before)
+        trace.on_request_end.append(after)
+        return trace
+
+    async def wait_out_block(self) -> None:
+        """Return once Cloudflare no longer blocks this address."""
+        while seconds := self.blocked_seconds:  # noqa: ASYNC110
+            await asyncio.sleep(seconds)
+
+
+def is_block(response: aiohttp.ClientResponse) -> bool:
+    """Say whether Cloudflare refused a request. Discord's own rate limits come as JSON."""
+    return response.status == 429 and response.content_type != "application/json"
+
+
+def describe_block(response: aiohttp.ClientResponse) -> str:
+    """Explain a block to the operator."""
+    seconds = ceil(_seconds(response.headers.get("Retry-After")))
+    return (
+        f"Cloudflare blocks this address for {seconds} s, and nothing can be sent until then. "
+        "On a shared host another customer may be the cause."
+    )
+
+
+def _seconds(header: str | None) -> float:
+    try:
+        return float(header or 0)
+    except ValueError:
+        return 0

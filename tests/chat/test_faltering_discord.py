@@ -1,0 +1,226 @@
+"""Whatever Discord does to a request, what is stored reaches the screen."""
+
+import asyncio
+from datetime import timedelta
+
+import aiohttp
+import discord
+import pytest
+
+from bot.chat.delivery import limits
+from tests.support.loopback import until
+from tests.support.payloads import User
+from tests.support.traffic import RateLimits
+from tests.support.workers import Client
+
+ANN, BOB, EVE = User(101), User(102), User(103)
+HOUR = 60 * 60
+
+
+@pytest.fixture(autouse=True)
+def quick_retries(monkeypatch):
+    monkeypatch.setattr("bot.chat.delivery.sender._PAUSES", (0.01,) * 3)
+
+
+async def duel(client, played="A1 B2", kind="server"):
+    fake = client.fake
+    board = (await fake.command(ANN, fake.place(kind), "start", opponent=BOB, first="me")).message
+    await fake.tap(BOB, board, "Accept")
+    await fake.take_turns(board, ANN, BOB, played)
+    await client.wait(20)
+    return board
+
+
+async def unanswered(client, interaction):
+    """Send an interaction that will get no answer, and wait until the bot has given up."""
+    heard = client.bot.wait_for("interaction")
+    sending = asyncio.create_task(interaction)
+    await heard
+    await asyncio.sleep(0)
+    await client.idle()
+    sending.cancel()
+    client.fake.interactions[max(client.fake.interactions)].answered.set()
+
+
+async def stuck_thinking(client, kind):
+    fake = client.fake
+    fault = fake.fail("PATCH", 429, times=10)
+    options = {"variant": "ultimate", "first": "opponent", "level": "easy"}
+    board = (await fake.command(ANN, fake.place(kind), "start", **options)).message
+    await client.idle()
+    assert ("thinking" in board.text, board.free_squares) == (True, [])
+    return board, fault
+
+
+@pytest.mark.parametrize(("kind", "restart"), [("server", True), ("group DM", False)])
+async def test_a_board_left_thinking_is_caught_up(client, kind, restart):
+    board, _ = await stuck_thinking(client, kind)
+    if restart:
+        await client.restart()
+    for _ in range(3):
+        await client.wait(60)
+    assert len(board.marks) == 1
+    assert board.free_squares
+
+
+@pytest.mark.parametrize("label", ["Help", "Hint", "Repost"])
+async def test_any_press_mends_a_board_that_nothing_can_edit(fake, client, label):
+    board, fault = await stuck_thinking(client, "group DM")
+    fault.times = 0
+    await client.restart()
+    await client.wait(60)
+    pressed = await fake.tap(ANN, board, label)
+    await client.idle()
+    assert [len(live.marks) for live in fake.live_boards(board.place)] == [1]
+    assert bool(pressed.notice) == (label != "Repost")
+
+
+async def test_a_board_that_shows_its_game_is_not_drawn_again(fake, client):
+    await duel(client)
+    await fake.tap(ANN, (await fake.command(ANN, fake.place(), "start", first="me")).message, "A1")
+    await client.restart()
+    fake.requests.clear()
+    await client.wait(20)
+    assert fake.requests == []
+
+
+@pytest.mark.parametrize("times", [1, 4])
+async def test_a_hint_does_not_stay_loading(fake, client, times):
+    await fake.command(ANN, place := fake.place(), "start", first="me", variant="ultimate")
+    fake.fail("PATCH", 503, drop=True, times=times)
+    hint = await fake.command(ANN, place, "hint")
+    assert hint.notice.startswith("Play **" if times == 1 else "Sorry")
+
+
+async def test_a_response_that_hangs_is_sent_again_and_blocks_no_typed_move(
+    fake, client, monkeypatch
+):
+    board = await duel(client, "")
+    monkeypatch.setattr("bot.chat.delivery.transports._RESPONSE_TRY", aiohttp.ClientTimeout(0.3))
+    fake.fail("callback", hold=asyncio.Event())
+    assert (await fake.tap(ANN, board, "A1")).message.marks == {"A1": "X"}
+    await fake.tap(BOB, board, "B2")
+    assert len((await fake.command(ANN, board.place, "move", square="C3")).message.marks) == 3
+
+
+@pytest.mark.parametrize("trouble", [{"status": 503}, {"status": 500, "drop": True}])
+@pytest.mark.parametrize("request_", ["PUT", "GET /users", "GET /gateway/bot"])
+async def test_trouble_at_the_first_start_is_overcome(fake, database, request_, trouble):
+    fake.fail(request_, **trouble)
+    async with Client(fake, database):
+        assert fake.commands[None]
+
+
+@pytest.mark.parametrize("request_", ["GET /users", "GET /oauth2", "PUT", "callback"])
+async def test_nothing_is_sent_during_a_block(fake, database, caplog, request_):
+    fault = fake.fail(request_, 429, ban=True, retry_after=1)
+    async with Client(fake, database) as client:
+        if request_ == "callback":
+            for _ in range(3):
+                await unanswered(client, fake.command(ANN, fake.place(), "help"))
+            await client.bot.sender.limits.wait_out_block()
+        assert (await fake.command(ANN, fake.place(), "help")).notice
+    assert min(at for at in fake.request_times if at > fault.struck_at + 0.2) >= fault.struck_at + 1
+    assert sum("Cloudflare blocks this address for 1 s" in line for line in caplog.messages) == 1
+
+
+async def test_few_requests_go_out_while_all_are_refused(fake, client, monkeypatch):
+    monkeypatch.setattr(limits, "_PROBE_SECONDS", 1000)
+    fault = fake.fail("", 429, times=10**6, retry_after=0.001)
+    for user in range(40):
+        await unanswered(client, fake.command(User(200 + user), fake.place(), "help"))
+    assert fake.refusals == 20
+    fault.times = 0
+    monkeypatch.setattr(limits, "_PROBE_SECONDS", 0)
+    assert (await fake.command(ANN, fake.place(), "help")).notice
+    monkeypatch.setattr(limits, "_PROBE_SECONDS", 1000)
+    assert (await fake.command(ANN, fake.place(), "help")).notice
+
+
+async def test_a_rush_of_timeouts_keeps_within_the_rate_limits(fake, client, monkeypatch):
+    monkeypatch.setattr(limits, "_MOST_QUEUED", 30)
+    sent = [await fake.command(User(200 + n), fake.place(), "open") for n in range(70)]
+    await client.restart()
+    await client.sweep()
+    fake.limits = RateLimits()
+    await client.wait(301)
+    assert 0 < sum("Nobody took up" in each.message.text for each in sent) < 70
+    for _ in range(4):
+        await client.wait(30)
+    assert all("Nobody took up" in each.message.text for each in sent)
+    assert fake.refusals == 0
+
+
+async def test_nobody_loses_on_a_turn_that_a_locked_thread_never_showed(fake, client):
+    board = await duel(client, kind="thread")
+    locked = fake.fail("", 400, code=50083, times=10**6)
+    await unanswered(client, fake.command(ANN, board.place, "move", square="C3"))
+    await client.wait(250)
+    await client.wait(60)
+    locked.times = 0
+    await fake.tap(BOB, board, "C1")
+    assert "nobody loses on time" in board.text
+    assert "no results" in (await fake.command(BOB, board.place, "stats")).message.text
+
+
+async def test_a_turn_that_is_shown_late_begins_then(fake, client):
+    board = await duel(client)
+    down = fake.fail("", 503, times=10**6)
+    await unanswered(client, fake.tap(ANN, board, "C3"))
+    down.times = 0
+    await client.wait(200)
+    assert len(board.marks) == 3
+    await client.wait(200)
+    assert board.free_squares
+    await client.wait(101)
+    assert f"{BOB.mention} ran out of time" in board.text
+
+
+async def test_deadlines_pass_after_the_clock_is_set_back(fake, client):
+    board = await duel(client)
+    fake.skipped -= HOUR
+    await client.sweep()
+    await client.wait(301)
+    assert "ran out of time" in board.text
+
+
+async def test_the_sweeper_goes_on_when_the_clock_is_set_back(client, monkeypatch):
+    rounds, sweep, now = [], client.bot.sweeper.sweep, discord.utils.utcnow()
+    monkeypatch.setattr("discord.utils.utcnow", lambda: now - timedelta(hours=len(rounds)))
+    sweep.seconds, sweep.coro = 0.001, lambda: asyncio.sleep(rounds.append(1) or 0)
+    sweep.start()
+    await until(lambda: len(rounds) > 3)
+    sweep.cancel()
+
+
+@pytest.mark.parametrize("noticed", [True, False])
+async def test_downtime_is_refunded_after_a_fast_clock_was_corrected(fake, client, noticed):
+    await client.wait(HOUR)
+    board = await duel(client)
+    fake.skipped -= HOUR
+    if noticed:
+        await client.sweep()
+    await client.restart(after=600)
+    await client.sweep()
+    await client.wait(280)
+    assert board.free_squares
+    await client.wait(21)
+    assert "ran out of time" in board.text
+
+
+async def test_an_event_that_cannot_be_read_is_logged_and_skipped(fake, client, errors):
+    for name in ("INTERACTION_CREATE", "GUILD_CREATE"):
+        await fake._dispatch(next(iter(fake.sockets)), name, {"token": "secret-1"})
+    assert (await fake.command(ANN, fake.place(), "help")).notice
+    assert ["could not be read" in error.getMessage() for error in errors] == [True, True]
+    errors.clear()
+
+
+@pytest.mark.parametrize(("kind", "restart"), [("server", 1), ("group DM", 1), ("group DM", 0)])
+async def test_repost_leaves_one_live_board_when_the_old_token_is_gone(fake, client, kind, restart):
+    board = await duel(client, kind=kind)
+    await (client.restart() if restart else client.wait(16 * 60))
+    fake.fail("/channels/", 403, code=50001, times=9)
+    reposted = (await fake.tap(EVE, board, "Repost")).message
+    await client.idle()
+    assert fake.live_boards(board.place) == [reposted] != [board]
