@@ -13,6 +13,8 @@ import sys
 import tempfile
 import time
 from contextlib import AsyncExitStack
+from multiprocessing import get_context
+from multiprocessing.managers import BaseManager
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -36,6 +38,27 @@ RATES = (100, 150, 200, 250, 500)  # Taps a second. The last is five times the f
 SECONDS = 20
 
 
+class Links(BaseManager):
+    """Keeps a link in a process of its own, so that a busy fake does not add to the distance."""
+
+
+class FarLink:
+    """A link, with methods in place of attributes."""
+
+    def __init__(self, postgres, round_trip):
+        self._open = link_to(postgres, round_trip)
+        self._link = self._open.__enter__()
+
+    def get(self, name):
+        return getattr(self._link, name)
+
+    def sleep(self, seconds):
+        self._link.sleep(seconds)
+
+
+Links.register("link", FarLink)
+
+
 class Stage:
     """A fake Discord, a database some distance away (or SQLite), and a worker on both."""
 
@@ -50,8 +73,10 @@ class Stage:
             self.url = near = f"sqlite:///{self.folder}/{fake.new_id()}.db"
         else:
             near = self.postgres.emptied()
-            self.link = self.stack.enter_context(link_to(self.postgres, round_trip))
-            self.url = self.link.url
+            self.link = self.stack.enter_context(Links(ctx=get_context("spawn"))).link(
+                self.postgres, round_trip
+            )
+            self.url = self.link.get("url")
         self.engine = connect(near)
         self.stack.callback(self.engine.dispose)
 
@@ -133,7 +158,7 @@ async def taps(stage):
             done = [each.sent + each.shown_after for each in answers if is_played(each)]
             pace = len(done) / (max(done) - answers[0].sent)
             print(f"  {rate}/s: {pace:.0f} played a second. {summary(answers)};", end=" ")
-            print(f"{stage.link.most_open} connections", flush=True)
+            print(f"{stage.link.get('most_open')} connections", flush=True)
 
 
 async def starts(stage):
@@ -207,10 +232,10 @@ async def idle(stage):
     await stage.set(0.002)
     await stage.start()
     await stage.start_game()
-    flights, since, quiet = stage.link.flights, time.monotonic(), 0
-    while quiet < 600 or flights == stage.link.flights:
-        if flights != stage.link.flights:
-            flights, since = stage.link.flights, time.monotonic()
+    flights, since, quiet = stage.link.get("flights"), time.monotonic(), 0
+    while quiet < 600 or flights == stage.link.get("flights"):
+        if flights != stage.link.get("flights"):
+            flights, since = stage.link.get("flights"), time.monotonic()
         await asyncio.sleep(1)
         quiet = time.monotonic() - since
     print(f"  nothing for {quiet:.0f} s")
@@ -235,7 +260,6 @@ async def main(names):
     """Run the named parts, or all."""
     gc.freeze()
     gc.set_threshold(100_000)  # The fake's own pauses would be timed as the bot's.
-    sys.setswitchinterval(0.0005)  # Nor may it hold up the link's thread.
     parts = [taps, starts, waking, clocks, refusals, idle, erasing]
     with running_postgres() as postgres, tempfile.TemporaryDirectory() as folder:
         for part in [part for part in parts if part.__name__ in names] or parts:

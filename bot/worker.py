@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import os
-import sys
 import time
 from contextlib import AsyncExitStack
 from threading import Timer
@@ -59,8 +58,6 @@ async def _run_until_signalled(settings: Settings, database: Database) -> None:
     # Nothing loaded so far is ever garbage, and a rush of interactions makes little.
     gc.freeze()
     gc.set_threshold(20_000)
-    # A database thread waits this long for a busy loop at every round trip. The default is 5 ms.
-    sys.setswitchinterval(0.0005)
     async with AsyncExitStack() as stack:
         stop = stack.enter_context(stop_signal())
         if settings.metrics_port:

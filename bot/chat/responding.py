@@ -71,7 +71,7 @@ class Responder:
         **kwargs: Any,
     ) -> None:
         """Run a handler if its guard allows. Whatever happens, the user gets an answer."""
-        timer = acknowledge_if_slow(interaction)
+        timer = acknowledge_if_slow(interaction, self.clock())
         try:
             try:
                 if objection := guard(interaction):

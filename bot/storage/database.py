@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -30,8 +31,8 @@ PATIENCE = 10
 POSTGRES_CONNECTIONS = 8
 """The smallest hosted plans allow 20, which must do for two workers during a deploy."""
 
-_BUSY_PATIENCE = 1.5  # Under overload a player is turned away before Discord needs an answer.
-_OVERLOAD_SECONDS = 2  # A queue that empties within this was only a burst.
+_BURST_SECONDS = 2  # A queue that is never empty for longer than this is an overload.
+_BUSY_SECONDS = 0.5  # In an overload, nobody joins a queue in which somebody has waited so long.
 _BATCH_SECONDS = 0.2
 _LARGEST_BATCH = 64
 _SILENT_SECONDS = 8
@@ -50,6 +51,10 @@ class Unavailable(Exception):
     """The database is down, locked, full or slow."""
 
 
+class Overloaded(Unavailable):
+    """The database works, but too many are waiting for it."""
+
+
 class _NotBegun(Exception):
     """No transaction could be begun, for the reason in `__cause__`."""
 
@@ -58,6 +63,7 @@ class _NotBegun(Exception):
 class _Job:
     action: Callable[[Connection], Any]
     future: asyncio.Future[Any]
+    queued_at: float
     # Taken by the transaction that runs it, or by the timer that gives it up, so never by both.
     claim: Lock = field(default_factory=Lock)
     is_overdue: bool = False
@@ -80,26 +86,24 @@ class Database:
         self._threads = ThreadPoolExecutor(self._most_runners, "database")
         self._waiting: deque[_Job] = deque()
         self._runners: set[asyncio.Task[Any]] = set()
-        self._queued_since = self._committed_at = 0.0
+        self._queued_since = self._committed_at = self._shed_at = -inf
 
     async def run(self, action: Callable[[Connection], T], *, may_shed: bool = False) -> T:
         """Return what the action returns, or raise what it raises, or raise Unavailable.
 
-        An action that `may_shed` gives up early when more is asked than the database can do.
+        An action that `may_shed` is refused at once when more is asked than the database can do.
         """
         loop = asyncio.get_running_loop()
-        job, now = _Job(action, loop.create_future()), loop.time()
-        while self._waiting and self._waiting[0].future.done():  # Or a stall would pile them up.
-            self._waiting.popleft()
-        if not self._waiting or now - self._committed_at > 1:  # A stall is not an overload.
-            self._queued_since = now
-        is_shed = may_shed and now - self._queued_since > _OVERLOAD_SECONDS
-        self._waiting.append(job)
+        now, waiting = loop.time(), self._waiting
+        while waiting and waiting[0].future.done():  # Or a stall would pile them up.
+            waiting.popleft()
+        if self._is_overloaded(now) and may_shed:
+            self._shed_at = now
+            raise Overloaded("more is asked of the database than it can do")
+        waiting.append(job := _Job(action, loop.create_future(), now))
         if len(self._runners) < self._most_runners:
             self._runners.add(asyncio.create_task(self._run_waiting()))
-        timer = loop.call_later(
-            min(_BUSY_PATIENCE, PATIENCE) if is_shed else PATIENCE, _expire, job
-        )
+        timer = loop.call_later(PATIENCE, _expire, job)
         try:
             result: T = await job.future
         except _OUTAGES as error:
@@ -112,6 +116,14 @@ class Database:
         """Finish the transactions under way and disconnect."""
         self._threads.shutdown()
         self._engine.dispose()
+
+    def _is_overloaded(self, now: float) -> bool:
+        """Tell a lasting excess from a burst, and from a stall, both of which are worth a wait."""
+        if not self._waiting or now - self._committed_at > 1:
+            self._queued_since = now
+            return False
+        is_lasting = now - self._queued_since > _BURST_SECONDS or now - self._shed_at < _BURST_SECONDS
+        return is_lasting and now - self._waiting[0].queued_at > _BUSY_SECONDS
 
     async def _run_waiting(self) -> None:
         try:

@@ -119,8 +119,8 @@ async def test_a_sleeping_database_is_waited_for_after_an_acknowledgement(
 
 
 async def test_overload_turns_newcomers_away_unstarted_and_plays_the_rest(database, monkeypatch):
-    monkeypatch.setattr("bot.storage.database._OVERLOAD_SECONDS", 0.05)
-    monkeypatch.setattr("bot.storage.database._BUSY_PATIENCE", 0.05)
+    monkeypatch.setattr("bot.storage.database._BURST_SECONDS", 0.05)
+    monkeypatch.setattr("bot.storage.database._BUSY_SECONDS", 0.05)
     monkeypatch.setattr("bot.storage.database._BATCH_SECONDS", 0.01)
     ran, runs = set(), []
 

@@ -3,6 +3,7 @@
 import logging
 
 import discord
+from cachetools.func import ttl_cache
 
 from bot.chat.delivery.limits import HeldBack
 from bot.chat.delivery.replies import ALREADY_ANSWERED, UNDELIVERED, has_answer, tell
@@ -10,7 +11,7 @@ from bot.language import say
 from bot.metrics import ERRORS
 from bot.screens import notices
 from bot.screens.screen import Screen
-from bot.storage.database import Unavailable
+from bot.storage.database import Overloaded, Unavailable
 from bot.storage.games import Erased
 
 log = logging.getLogger(__name__)
@@ -37,10 +38,16 @@ async def report(interaction: discord.Interaction, error: BaseException) -> None
     is_outage = isinstance(error, Unavailable)
     if is_outage or isinstance(error, UNDELIVERED):
         ERRORS.labels("database" if is_outage else "discord").inc()
-        # What holds requests back has had its one line in the log already.
-        level = logging.DEBUG if isinstance(error, HeldBack) else logging.WARNING
-        log.log(level, "interaction %d failed: %r", interaction.id, error)
+        if isinstance(error, Overloaded):  # These come in thousands.
+            _warn_once_a_minute(str(error))
+        elif not isinstance(error, HeldBack):  # `Limits` has logged why it holds requests back.
+            log.warning("interaction %d failed: %r", interaction.id, error)
     else:
         ERRORS.labels("bug").inc()
         log.error("interaction %d failed", interaction.id, exc_info=error)
     await apologise(interaction, say(notices.UNAVAILABLE if is_outage else notices.APOLOGY))
+
+
+@ttl_cache(ttl=60)
+def _warn_once_a_minute(cause: str) -> None:
+    log.warning("interactions are failing: %s", cause)

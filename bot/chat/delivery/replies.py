@@ -31,7 +31,9 @@ INVALID_BODY = 50035
 _PRIVATE = discord.MessageFlags.ephemeral.flag
 _counter_for = cache(INTERACTIONS.labels)
 
-ACKNOWLEDGE_SECONDS = 2.0
+_LONGEST_QUEUE_SECONDS = 1.4
+
+ACKNOWLEDGE_SECONDS = 1.7
 """An answer that takes longer is acknowledged first, and sent once it is ready."""
 
 
@@ -58,14 +60,16 @@ def age(interaction: discord.Interaction) -> float:
     return time.monotonic() - _progress(interaction).arrived
 
 
-def acknowledge_if_slow(interaction: discord.Interaction) -> asyncio.TimerHandle:
+def acknowledge_if_slow(interaction: discord.Interaction, now: float) -> asyncio.TimerHandle:
     """Keep an interaction alive if its response is not on its way in time."""
     progress = _progress(interaction)
 
     def begin() -> None:
         progress.acknowledging = asyncio.create_task(_acknowledge(interaction))
 
-    progress.timer = asyncio.get_running_loop().call_later(ACKNOWLEDGE_SECONDS, begin)
+    # In a rush it has queued before arriving. Its id tells how long, as far as our clock is right.
+    queued = min(max(0, now - interaction.created_at.timestamp()), _LONGEST_QUEUE_SECONDS)
+    progress.timer = asyncio.get_running_loop().call_later(ACKNOWLEDGE_SECONDS - queued, begin)
     return progress.timer
 
 
@@ -136,7 +140,11 @@ async def tell(interaction: discord.Interaction, screen: Screen) -> None:
     progress = _progress(interaction)
     if interaction.type is discord.InteractionType.autocomplete:
         await suggest(interaction, ())
-    elif not await _may_respond(interaction) and progress.is_placeholder:
+    elif await _may_respond(interaction):
+        data = message_json(screen) | {"flags": _PRIVATE}
+        await call_back(interaction, Response.channel_message, data, wants_receipt=False)
+        progress.has_answer = True
+    elif progress.is_placeholder:
         await _replace(interaction, screen)
         progress.has_answer, progress.is_placeholder = True, False
     else:
@@ -148,10 +156,12 @@ def can_edit_pressed(interaction: discord.Interaction) -> bool:
     return interaction.response.type in {Response.message_update, Response.deferred_message_update}
 
 
-async def call_back(interaction: discord.Interaction, kind: Response, data: Json) -> Any:
+async def call_back(
+    interaction: discord.Interaction, kind: Response, data: Json, *, wants_receipt: bool = True
+) -> Any:
     """Send an interaction's one response. For a new message, return Discord's receipt."""
     path = f"/interactions/{interaction.id}/{interaction.token}/callback"
-    query = {"with_response": "1"} if kind is Response.channel_message else None
+    query = {"with_response": "1"} if wants_receipt and kind is Response.channel_message else None
     call = Call("POST", path, {"type": kind.value, "data": data}, query)
     try:
         receipt = await sender_of(interaction.client).send(call)
