@@ -122,7 +122,9 @@ class Database:
         if not self._waiting or now - self._committed_at > 1:
             self._queued_since = now
             return False
-        is_lasting = now - self._queued_since > _BURST_SECONDS or now - self._shed_at < _BURST_SECONDS
+        is_lasting = (
+            now - self._queued_since > _BURST_SECONDS or now - self._shed_at < _BURST_SECONDS
+        )
         return is_lasting and now - self._waiting[0].queued_at > _BUSY_SECONDS
 
     async def _run_waiting(self) -> None:

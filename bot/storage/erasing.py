@@ -93,9 +93,8 @@ def _delete_gradually(engine: Engine, table: Table, rows: ColumnElement[bool]) -
         with engine.begin() as db:
             db.execute(by_key, [{f"_{n}": value for n, value in r._asdict().items()} for r in some])
         count, rest = count + len(some), and_(rows, tuple_(*key) > tuple(some[-1]))
-        if (
-            len(some) == _ROWS_AT_ONCE
-        ):  # SQLite has no queue for its lock, so leave it free a while.
+        # SQLite has no queue for its lock, so it is left free for a while.
+        if len(some) == _ROWS_AT_ONCE:
             time.sleep(max(_PAUSE_SECONDS, time.monotonic() - began))
 
 

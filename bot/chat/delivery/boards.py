@@ -184,10 +184,9 @@ class Boards:
     async def _note_failure(self, game: Game, delivery: Delivery) -> None:
         if delivery == "deleted":
             await self._note_down(partial(showing.give_up, game=game))
-        elif (
-            delivery == "unreachable" or game.phase == "live"
-        ):  # Else the sweeper needs no telling.
-            is_final = delivery == "unreachable"
+            return
+        is_final = delivery == "unreachable"
+        if is_final or game.phase == "live":  # Any other board is tried again without a note.
             await self._note_down(partial(showing.note_failure, game=game, is_final=is_final))
 
     async def _note_down(self, action: Callable[[Connection], None]) -> None:

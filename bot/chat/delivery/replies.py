@@ -83,10 +83,8 @@ async def post(
     interaction: discord.Interaction, screen: Screen, *, private: bool = False
 ) -> tuple[int, bool]:
     """Answer with a new message. Return its id, and whether it turned out private."""
-    data, progress = (
-        message_json(screen) | {"flags": _PRIVATE if private else 0},
-        _progress(interaction),
-    )
+    data = message_json(screen) | {"flags": _PRIVATE if private else 0}
+    progress = _progress(interaction)
     if await _may_respond(interaction):
         posted = (await call_back(interaction, Response.channel_message, data))["interaction"]
         progress.has_answer = True
