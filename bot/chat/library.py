@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 import discord
 from discord import ChannelType
-from discord.ext import commands
+from discord.ext import commands, tasks
 from discord.http import Route
 from discord.state import AutoShardedConnectionState
+from discord.utils import MISSING
 from discord.webhook.async_ import async_context
 
 log = logging.getLogger(__name__)
@@ -71,6 +74,29 @@ def _whole_channel(interaction: Json) -> Json:
     elif channel.get("type") not in _KNOWN_CHANNELS:
         channel["type"] = ChannelType.text.value
     return channel
+
+
+class _SteadyLoop(tasks.Loop[Any]):
+    """discord.py's own loop aims at a time of day, and so stalls when the clock is set back."""
+
+    def __init__(self, seconds: float, coro: Any) -> None:
+        super().__init__(coro, seconds, 0, 0, MISSING, count=None, reconnect=True, name=None)
+
+    def __get__(self, instance: Any, owner: Any) -> tasks.Loop[Any]:
+        if instance is None:
+            return self
+        own = _SteadyLoop(self._seconds, self.coro.__get__(instance))
+        setattr(instance, self.coro.__name__, own)
+        return own
+
+    def _try_sleep_until(self, dt: datetime) -> Any:
+        sleep: Any = super()._try_sleep_until
+        return sleep(discord.utils.utcnow() + timedelta(seconds=self._seconds))
+
+
+def every(seconds: float) -> Callable[[Any], tasks.Loop[Any]]:
+    """Turn a method into a loop that runs it again some seconds after each run has ended."""
+    return partial(_SteadyLoop, seconds)
 
 
 def role_ids(user: discord.abc.User) -> Sequence[int] | None:

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from discord.ext import commands
 
 from bot.chat.feature import Sweep
+from bot.chat.library import every
 from bot.chat.responding import Responder
-from bot.chat.rounds import every
 from bot.sessions import clocks, results
 from bot.storage.database import Unavailable
 from bot.storage.deadlines import Shard

@@ -187,7 +187,9 @@ async def test_deadlines_pass_after_the_clock_is_set_back(fake, client):
 async def test_the_sweeper_goes_on_when_the_clock_is_set_back(client, monkeypatch):
     rounds, sweep, now = [], client.bot.sweeper.sweep, discord.utils.utcnow()
     monkeypatch.setattr("discord.utils.utcnow", lambda: now - timedelta(hours=len(rounds)))
-    sweep.seconds, sweep.coro = 0.001, lambda: asyncio.sleep(rounds.append(1) or 0)
+    await until(lambda: not sweep.is_running())
+    sweep.change_interval(seconds=0.001)
+    sweep.coro = lambda: asyncio.sleep(rounds.append(1) or 0)
     sweep.start()
     await until(lambda: len(rounds) > 3)
     sweep.cancel()
