@@ -126,4 +126,6 @@ async def request_with_token_in_path(
 ) -> Any:
     """Send a response, or use an interaction's token, through the adapter that simcord replaces."""
     session = client.http._HTTPClient__session  # type: ignore[attr-defined]
+    if session:  # simcord has none. The adapter leaves out this header, which Discord requires.
+        session.headers["User-Agent"] = client.http.user_agent
     return await async_context.get().request(route, session, payload=body, params=query)
