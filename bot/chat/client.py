@@ -107,6 +107,7 @@ class Bot(library.Client):
     async def setup_hook(self) -> None:
         """Add the commands, and register them without holding up the connection."""
         assert self.application is not None
+        library.always_send_user_agent(self)
         features, is_global = all_features(), not self.settings.dev_guild_id
         if is_global:  # A server's own commands take neither field.
             installs = self.tree.allowed_installs = install_types(self.application)

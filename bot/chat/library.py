@@ -125,7 +125,15 @@ async def request_with_token_in_path(
     client: discord.Client, route: Route, body: Json | None, query: Json | None
 ) -> Any:
     """Send a response, or use an interaction's token, through the adapter that simcord replaces."""
-    session = client.http._HTTPClient__session  # type: ignore[attr-defined]
-    if session:  # simcord has none. The adapter leaves out this header, which Discord requires.
+    adapter = async_context.get()
+    return await adapter.request(route, _session(client), payload=body, params=query)
+
+
+def always_send_user_agent(client: discord.Client) -> None:
+    """Add the header that Discord requires, and that discord.py omits with a token in the path."""
+    if session := _session(client):  # A simulated Discord has none.
         session.headers["User-Agent"] = client.http.user_agent
-    return await async_context.get().request(route, session, payload=body, params=query)
+
+
+def _session(client: discord.Client) -> Any:
+    return client.http._HTTPClient__session  # type: ignore[attr-defined]
