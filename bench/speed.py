@@ -33,6 +33,7 @@ async def running(stack, folder, command=None, **settings):
     """Start a bot on a fake Discord of its own. Return its load and its process id."""
     fake = await stack.enter_async_context(loopback())
     fake.server_count = SERVERS
+    fake.needs_user_agent = command is not FLOOR  # Stock discord.py leaves it out.
     worker = await stack.enter_async_context(Process(fake, folder, command, **settings))
     return Load(fake), worker.process.pid
 

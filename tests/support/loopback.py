@@ -134,7 +134,7 @@ async def loopback(tls=None):
         yield fake
     finally:
         await runner.cleanup()
-    assert not fake.invalid, fake.invalid
+    assert not fake.invalid, fake.invalid[:3]
 
 
 async def until(condition, seconds=PATIENCE):

@@ -89,6 +89,7 @@ class Rest:
         self.deleted = set()  # The ids of channels and emojis that no longer exist.
         self.roles = set()
         self.invalid = []  # Bodies that Discord would have rejected.
+        self.needs_user_agent = True
         self.skipped = 0.0
         self.deadline = 3  # Seconds for an interaction's response.
         self.latency = 0  # Seconds for a request and its answer together.
@@ -141,7 +142,8 @@ class Rest:
         self.requests.append(line)
         self.request_times.append(time.monotonic())
         record(request, body)
-        if not request.headers.get("User-Agent", "").startswith("DiscordBot ("):
+        is_named = request.headers.get("User-Agent", "").startswith("DiscordBot (")
+        if self.needs_user_agent and not is_named:
             self.invalid.append((line, "User-Agent"))
         if self.latency:
             await asyncio.sleep(self.latency / 2)
