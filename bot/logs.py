@@ -45,4 +45,6 @@ def start_logging(settings: Settings) -> None:
     level = logging.getLevelNamesMapping()[settings.log_level]
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(level)
-    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # Never shown.
+    # The log shows none of these, and Python's documentation advises this way to spare the work.
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    vars(logging).update(logAsyncioTasks=False, _srcfile=None)

@@ -1,4 +1,4 @@
-"""Runs actions, and tells the features what happened. Nothing reaches a screen by another way."""
+"""Runs actions, and tells the features what happened."""
 
 import logging
 from collections import defaultdict

@@ -1,8 +1,7 @@
 """The one path from an interaction to the database and back."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
@@ -89,6 +88,10 @@ class Responder:
         """Return Unix seconds."""
         return int(self.clock())
 
+    def longest_wait(self) -> int:
+        """Return the seconds since the oldest action that is still under way was asked for."""
+        return int(max((age(theirs[0]) for theirs in self._under_way.values()), default=0))
+
     async def act(
         self,
         interaction: discord.Interaction,
@@ -98,15 +101,22 @@ class Responder:
         **kwargs: P.kwargs,
     ) -> Shown:
         """Commit an action, answer with its board, and publish its news. Or raise Refused."""
-        with self._awaiting_answer(interaction):
+        actor = (interaction.channel_id, interaction.user.id)
+        theirs = self._under_way.setdefault(actor, [])
+        theirs.append(interaction)
+        try:
             done = await self._perform(interaction, action, *args, **kwargs)
             try:
                 outcome = done.unwrap()
                 is_public = await self.boards.answer(interaction, outcome)
             finally:  # The answer goes first, so that its board is not drawn a second time.
                 self.publisher.publish(done.news)
-        # Even a press that changed nothing restarts thinking that a restart has cut short.
-        self.thinker.consider(outcome.game)
+        finally:
+            theirs.remove(interaction)
+            if not theirs:
+                del self._under_way[actor]
+        if not done.news:  # Even a press that changes nothing resumes what a restart cut short.
+            self.thinker.consider(outcome.game)
         if outcome.aside:
             await self.explain(interaction, outcome.aside)
         return Shown(outcome.game, is_public)
@@ -153,18 +163,6 @@ class Responder:
             self.publisher.publish(done.news)
             return await self._perform(interaction, action, *args, **kwargs)
         return done
-
-    @contextmanager
-    def _awaiting_answer(self, interaction: discord.Interaction) -> Iterator[None]:
-        actor = (interaction.channel_id, interaction.user.id)
-        theirs = self._under_way.setdefault(actor, [])
-        theirs.append(interaction)
-        try:
-            yield
-        finally:
-            theirs.remove(interaction)
-            if not theirs:
-                del self._under_way[actor]
 
     def _request(self, interaction: discord.Interaction) -> Request:
         assert interaction.channel_id  # `library` gives every interaction its channel.

@@ -59,7 +59,8 @@ class Sweeper(commands.Cog):
         )
         if shards and not any(waiting) and began > self._woken_at + _WAKEFUL_SECONDS:
             await self.count_backlog()
-            self._rests_until = time.monotonic() + REST_SECONDS
+            if began > self._woken_at:  # Nobody has come meanwhile.
+                self._rests_until = time.monotonic() + REST_SECONDS
 
     @every(60)
     async def count_backlog(self) -> None:

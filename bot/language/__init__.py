@@ -48,6 +48,11 @@ def speaking(language: str) -> Iterator[None]:
         _spoken.reset(before)
 
 
+def spoken() -> str:
+    """Return the language in which things are said just now."""
+    return _spoken.get()
+
+
 def speak(language: str) -> None:
     """Say everything for the rest of this task in this language."""
     _spoken.set(language)

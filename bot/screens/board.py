@@ -1,7 +1,9 @@
 """A game as a message."""
 
-from bot.language import say
-from bot.model import Game
+from functools import lru_cache
+
+from bot.language import say, spoken
+from bot.model import Game, Kind
 from bot.screens.challenge import draw_challenge
 from bot.screens.coach import HINT, REVIEW
 from bot.screens.commentary import describe, link
@@ -47,13 +49,21 @@ def draw_reminder(game: Game) -> Screen:
 
 
 def _controls_during(game: Game, chosen: int | None) -> tuple[Button, ...]:
-    help_ = Button(RULES.id(variant=game.variant, game_id=game.id), say("Help"))
-    hint = () if game.is_duel else (Button(HINT.id(game_id=game.id), say("Hint")),)
-    resign = Button(RESIGN.id(game_id=game.id), say("Resign"))
+    *others, repost, resign = _usual_controls(game.id, game.variant, game.kind, spoken())
     if chosen is None:
-        return (help_, *hint, Button(BOARD.id(game_id=game.id), say("Repost")), resign)
+        return (*others, repost, resign)
     back = Button(CHOOSE.id(game_id=game.id, stamp=game.stamp), say("Back"), colour=Colour.BLUE)
-    return (back, help_, *hint, resign)
+    return (back, *others, resign)
+
+
+@lru_cache(maxsize=1024)  # They are the same at every move of a game.
+def _usual_controls(game_id: int, variant: str, kind: Kind, language: str) -> tuple[Button, ...]:
+    return (
+        Button(RULES.id(variant=variant, game_id=game_id), say("Help")),
+        *(() if kind == "duel" else (Button(HINT.id(game_id=game_id), say("Hint")),)),
+        Button(BOARD.id(game_id=game_id), say("Repost")),
+        Button(RESIGN.id(game_id=game_id), say("Resign")),
+    )
 
 
 def _controls_after(game: Game) -> tuple[Button, ...]:

@@ -7,7 +7,7 @@ from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
 from bot.sessions.results import store
 from bot.sessions.starting import start
 from bot.sessions.turns import end, touch
-from bot.storage import Connection, opt_outs, servers
+from bot.storage import Connection, games, opt_outs, servers
 
 
 def accept(db: Connection, request: Request, game_id: int) -> Outcome:
@@ -64,6 +64,12 @@ def call_off(db: Connection, request: Request) -> None:
     game = find_game(db, request, request.id)
     if not game.ending:
         store(db, end(game, "withdrawn")._replace(pinged_at=None), is_visible=False)
+
+
+def call_off_unposted(db: Connection, request: Request) -> None:
+    """Undo a challenge whose message could not be posted, so that trying again pings its guest."""
+    if (game := games.find(db, request.id)) and game.is_challenge:
+        call_off(db, request)
 
 
 def allow_challenges(db: Connection, request: Request, *, allow: bool) -> None:

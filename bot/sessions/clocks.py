@@ -48,10 +48,10 @@ def settle(db: Connection, request: Request, game: Game) -> Game:
     return store(db, touch(_run_out(game), request))
 
 
-def due(db: Connection, shard: Shard, now: int) -> list[Game]:
-    """Note that a shard is connected, and return some of the games whose alarm has gone off."""
+def due(db: Connection, shard: Shard, now: int, lag: int = 0) -> list[Game]:
+    """Note that a shard is connected, and return some games whose alarm is `lag` seconds old."""
     _refund_downtime(db, shard, now)
-    return deadlines.due(db, shard, now, SWEEP_LIMIT)
+    return deadlines.due(db, shard, now - lag, SWEEP_LIMIT)
 
 
 def ring(db: Connection, game_id: int, now: int) -> Game | None:
@@ -99,6 +99,7 @@ def _refund_downtime(db: Connection, shard: Shard, now: int) -> None:
     if deadlines.was_set_back(seen_at, now):
         deadlines.begin_anew(db, shard, now)
     elif _was_away(shard, seen_at, now):
-        # The sweeper also falls silent while it rests. The game that wakes it has lost no time.
+        # A sweeper that was only resting leaves the same gap. Its rest is ended by a new game or
+        # move, so a game that has just changed gets nothing back.
         idle_for = 0 if seen_at < shard.connected_at else _OUTAGE_SECONDS
         deadlines.extend(db, shard, seen_at, now, _GRACE_SECONDS, idle_for=idle_for)

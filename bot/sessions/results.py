@@ -17,14 +17,13 @@ def store(db: Connection, game: Game, *, was: Game | None = None, is_visible: bo
     `was` is the game as it was read, which makes saving cheaper.
     """
     has_just_ended = game.ending and game.ended_at is None
-    if has_just_ended:
-        game = game._replace(ended_at=game.updated_at)
     # Ratings depend on the order of games, so a duel is not counted before those in the backlog.
     if game.ending and not game.counted and not (game.is_duel and games.uncounted(db, 1)):
         game = _count(db, game)
-    if is_visible:
-        game = game._replace(redraw_at=game.updated_at + REDRAW_SECONDS, is_unshown=False)
-    game = games.save(db, game, was=was)
+    elif has_just_ended:
+        game = game._replace(ended_at=game.updated_at)
+    redraw = {"redraw_at": game.updated_at + REDRAW_SECONDS, "is_unshown": False}
+    game = games.save(db, game, was=was, **(redraw if is_visible else {}))
     if is_visible:
         announce(db, Changed(game))
     if has_just_ended:

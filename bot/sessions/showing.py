@@ -28,7 +28,7 @@ class Checked(NamedTuple):
 def check_boards(
     db: Connection, shard: Shard, now: int, is_shown: Callable[[int, int], bool], most: int
 ) -> Checked:
-    """Tick off the boards that show their game's version, and return the `most` that do not."""
+    """Tick off the boards that show their game's version, and return up to `most` others."""
     due = redraws.due(db, shard, now, CHECKED_AT_ONCE)
     shown = {game_id: version for game_id, version in due.items() if is_shown(game_id, version)}
     redraws.note(db, shown, redraw_at=None)
@@ -55,13 +55,12 @@ def give_up(db: Connection, game: Game) -> None:
     redraws.note(db, {game.id: game.version}, redraw_at=None)
 
 
-def note_late_showing(db: Connection, shown: Game, now: int) -> None:
-    """Note that a board has caught up. The turn that it shows begins only now."""
+def note_late_showing(db: Connection, shown: Game, now: int) -> Game | None:
+    """Note that a board has caught up. Its turn begins only now, so return any new deadline."""
     game = games.find(db, shown.id)
-    if game and game.is_unshown and game.stamp == shown.stamp:
-        has_clock = game.phase == "live" and game.deadline is not None
-        caught_up = game._replace(is_unshown=False)
-        if has_clock:
-            store(db, restart_clock(caught_up._replace(updated_at=now), now))
-        else:
-            redraws.note(db, {game.id: game.version}, is_unshown=False)
+    if not (game and game.is_unshown and game.stamp == shown.stamp):
+        return None
+    if game.phase == "live" and game.deadline is not None:
+        return store(db, restart_clock(game, now))
+    redraws.note(db, {game.id: game.version}, is_unshown=False)
+    return None

@@ -89,6 +89,8 @@ def _sqlite_engine(url: URL) -> Engine:
     def make_durable(connection: sqlite3.Connection, _: object) -> None:
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
+        # Most commits rewrite the same few pages, so copying them back less often saves work.
+        connection.execute("PRAGMA wal_autocheckpoint=4000")
 
     @event.listens_for(engine, "begin")
     def lock_for_writing(db: Connection) -> None:

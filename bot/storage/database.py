@@ -151,7 +151,9 @@ class Database:
                 job.trouble = _cause(failure.__cause__)
             await asyncio.sleep(_RECONNECT_SECONDS)
         except Exception as error:
-            self._retry_or_fail(batch.started or [batch.rest.popleft()], error)
+            if not batch.started and batch.rest:  # One must bear it, or they would retry for ever.
+                batch.started.append(batch.rest.popleft())
+            self._retry_or_fail(batch.started, error)
         else:
             self._committed_at = asyncio.get_running_loop().time()
             for job, result in zip(batch.started, batch.results, strict=True):
@@ -162,12 +164,12 @@ class Database:
     def _retry_or_fail(self, jobs: list[_Job], error: Exception) -> None:
         is_passing = _is_passing(error)
         # Run alone, a job cannot undo its neighbours, or deadlock with another batch.
-        may_be_innocent = len(jobs) > 1 and not isinstance(error, _OUTAGES)
+        may_be_anothers_fault = len(jobs) > 1 and not isinstance(error, _OUTAGES)
         for job in reversed(jobs):
             job.failures += 1
             if job.future.done():
                 continue
-            if not (is_passing or may_be_innocent) or job.failures >= _ATTEMPTS:
+            if not (is_passing or may_be_anothers_fault) or job.failures >= _ATTEMPTS:
                 job.future.set_exception(error)
             elif job.is_overdue:
                 job.future.set_exception(Unavailable(_cause(error)))

@@ -1,5 +1,7 @@
 """The queries on games."""
 
+from typing import Any
+
 from sqlalchemy import Connection, Executable, and_, bindparam, func, or_, select, text, union_all
 
 from bot.compat import retired_from
@@ -122,12 +124,12 @@ def add(db: Connection, game: Game) -> Game:
     return game
 
 
-def save(db: Connection, game: Game, *, was: Game | None = None) -> Game:
+def save(db: Connection, game: Game, *, was: Game | None = None, **changes: Any) -> Game:
     """Store a changed game, or raise Conflict if it was saved by another since it was read.
 
     Given the game as it `was` read, this writes only the fields that differ, which is cheaper.
     """
-    saved = game._replace(version=game.version + 1)
+    saved = game._replace(version=game.version + 1, **changes)
     if was is None:
         values = saved._asdict()
     else:

@@ -1,7 +1,9 @@
 """Whatever Discord does to a request, what is stored reaches the screen."""
 
 import asyncio
+import re
 from datetime import timedelta
+from types import SimpleNamespace
 
 import aiohttp
 import discord
@@ -179,8 +181,9 @@ async def test_a_turn_that_is_shown_late_begins_then(fake, client):
 async def test_deadlines_pass_after_the_clock_is_set_back(fake, client):
     board = await duel(client)
     fake.skipped -= HOUR
-    await client.sweep()
-    await client.wait(301)
+    for _ in range(22):
+        await client.sweep()
+        fake.skipped += 15
     assert "ran out of time" in board.text
 
 
@@ -226,3 +229,103 @@ async def test_repost_leaves_one_live_board_when_the_old_token_is_gone(fake, cli
     reposted = (await fake.tap(EVE, board, "Repost")).message
     await client.idle()
     assert fake.live_boards(board.place) == [reposted] != [board]
+
+
+async def test_a_move_whose_interaction_had_expired_is_drawn(fake, client):
+    board = await duel(client)
+    fake.fail("callback", 404, code=10062)
+    await unanswered(client, fake.tap(ANN, board, "C3"))
+    assert len(board.marks) == 3
+
+
+async def test_a_failed_redraw_of_a_turn_that_was_shown_saves_nobody(fake, client):
+    board = await duel(client)
+    responses = fake.fail("callback", 503, times=8)
+    edits = fake.fail("PATCH", 503, times=8, hold=asyncio.Event())
+    first = asyncio.create_task(fake.tap(ANN, board, "C3"))
+    await until(lambda: edits.struck.is_set() and not responses.times)
+    first.cancel()
+    fake.interactions[max(fake.interactions)].answered.set()
+    await fake.tap(ANN, board, "C3")
+    edits.hold.set()
+    await client.idle()
+    edits.times = 0
+    await client.wait(301)
+    assert "ran out of time" in board.text
+
+
+async def test_a_turn_that_is_shown_late_shows_its_true_deadline(fake, client):
+    board = await duel(client)
+    outage = fake.fail("", 503, times=10**6)
+    await unanswered(client, fake.tap(ANN, board, "C3"))
+    outage.times = 0
+    await client.wait(200)
+    assert int(re.search(r"<t:(\d+)", board.text)[1]) > fake.clock() + 250
+
+
+async def test_a_public_follow_up_that_may_have_landed_is_not_repeated(fake, client):
+    board = await duel(client, kind="group DM")
+    await client.restart()
+    fake.fail("POST /webhooks", 502, after_effect=True)
+    await fake.tap(EVE, board, "Repost")
+    await client.idle()
+    assert len(fake.history(board.place)) == 2
+
+
+async def test_a_challenge_that_was_never_posted_does_not_use_up_its_ping(fake, client):
+    place = fake.place()
+    fake.fail("callback", 503, times=4)
+    assert "went wrong" in (await fake.command(ANN, place, "start", opponent=BOB)).notice
+    assert (await fake.command(ANN, place, "start", opponent=BOB)).message.pinged == (BOB.id,)
+
+
+async def test_an_acknowledged_press_keeps_its_token_for_a_later_try(fake, client, monkeypatch):
+    board = await duel(client, kind="group DM")
+    await client.restart()
+    monkeypatch.setattr("bot.chat.delivery.replies.ACKNOWLEDGE_SECONDS", 0)
+    fake.fail("PATCH", 503, times=4)
+    await fake.tap(ANN, board, "C3")
+    await client.wait(60)
+    assert len(board.marks) == 3
+
+
+@pytest.mark.parametrize(("is_as_bot", "count"), [(True, 5000), (False, 50)])
+async def test_refusals_elsewhere_do_not_silence_players(fake, client, is_as_bot, count):
+    refusal = SimpleNamespace(status=403, headers={}, content_type="application/json")
+    for _ in range(count):
+        client.bot.sender.limits.note(refusal, "somewhere", is_as_bot=is_as_bot)
+    for _ in range(3):
+        assert (await fake.command(ANN, fake.place(), "help")).notice
+
+
+async def test_a_move_that_waits_for_the_database_beats_the_sweeper(fake, client, monkeypatch):
+    board, publisher = await duel(client), client.bot.responder.publisher
+    await client.wait(240)
+    perform, waiting, go_on = publisher.perform, asyncio.Event(), asyncio.Event()
+
+    async def slow_for_players(action, *, may_shed=False):
+        if may_shed:
+            waiting.set()
+            await go_on.wait()
+        return await perform(action)
+
+    monkeypatch.setattr(publisher, "perform", slow_for_players)
+    await client.wait(15)
+    tap = asyncio.create_task(fake.tap(ANN, board, "C3"))
+    await waiting.wait()
+    monkeypatch.setattr("bot.chat.responding.age", lambda _: 30)
+    for _ in range(2):
+        fake.skipped += 15
+        await client.bot.sweeper.sweep()
+    go_on.set()
+    assert len((await tap).message.marks) == 3
+
+
+async def test_a_challenge_made_as_the_sweeper_settles_down_still_lapses(fake, client, monkeypatch):
+    monkeypatch.setattr("bot.chat.sweeping._WAKEFUL_SECONDS", 0)
+    sweeper, place = client.bot.sweeper, fake.place()
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setattr(sweeper, "count_backlog", lambda: fake.command(ANN, place, "open"))
+        await client.sweep()
+    await client.wait(301)
+    assert "Nobody took up" in place.messages[0].text

@@ -12,16 +12,15 @@ from cachetools import TTLCache
 
 from bot.chat.delivery.courier import MOST_TOKENS, TOKEN_SECONDS, Courier, Delivery
 from bot.chat.delivery.replies import (
-    ALREADY_ANSWERED,
     INVALID_BODY,
     UNDELIVERED,
     acknowledge,
-    age,
+    can_edit_pressed,
     edit,
     has_answer,
     post,
 )
-from bot.chat.delivery.sender import sender_of
+from bot.chat.delivery.sender import ACKNOWLEDGED, sender_of
 from bot.language import speaking
 from bot.model import Game
 from bot.screens.board import draw, draw_outdated, draw_reminder, draw_retired
@@ -35,10 +34,11 @@ from bot.storage.database import Database, Unavailable
 
 T = TypeVar("T")
 
-_ANSWER_SECONDS = 3
 _MOST_SHOWN = 20_000
 _TICKED_OFF_AT_EXIT = 4000
-_UNSEEN: dict[str, Any] = dict.fromkeys(("version", "alarm_at", "redraw_at", "is_unshown"))
+_INVISIBLE_FIELDS: dict[str, Any] = dict.fromkeys(
+    ("version", "alarm_at", "redraw_at", "is_unshown")
+)
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Boards:
         self._latest: WeakValueDictionary[int, _Latest] = WeakValueDictionary()
         # By game. Where Discord forces replies to be private, a game has no live board but this.
         self._private: TTLCache[int, int] = TTLCache(MOST_TOKENS, TOKEN_SECONDS, clock)
-        # By game, the latest last: the version that its live board is known to show.
+        # The version that each game's live board is known to show. The newest entry is last.
         self._shown: dict[int, int] = {}
         self._client = client
 
@@ -72,15 +72,17 @@ class Boards:
     async def answer(self, interaction: discord.Interaction, outcome: Outcome) -> bool:
         """Answer with the board, in place of the pressed one or anew. Say whether others see it."""
         game = outcome.game
-        latest = self._note(game)
+        latest = self._track(game)
         respond = partial(_respond, interaction, anew=outcome.anew, chosen=outcome.chosen)
         try:
             if self._needs_token_for_pressed(interaction, outcome):
                 await acknowledge(interaction)
             message_id, private = await self._send(game, respond)
         except UNDELIVERED as error:
-            if self._was_beaten_to(interaction, error):
-                self._note_shown(game)  # The other worker has drawn it.
+            if getattr(error, "code", None) == ACKNOWLEDGED:  # Another worker has drawn it.
+                self._remember_shown(game)
+            elif interaction.message and can_edit_pressed(interaction):
+                self._courier.keep_token(interaction, interaction.message.id)
             raise
 
         self._courier.keep_token(interaction, message_id)
@@ -114,12 +116,12 @@ class Boards:
     async def redraw(self, game: Game) -> None:
         """Bring the live board up to date unasked, if Discord allows."""
         if self.is_behind(game):
-            await self._catch_up(self._note(game), self._live_id(game))
+            await self._catch_up(self._track(game), self._live_id(game))
 
     async def tick_off(self) -> None:
         """Store which boards are up to date, so that the next start does not draw them again."""
         if newest := dict(list(self._shown.items())[-_TICKED_OFF_AT_EXIT:]):
-            await self._note_down(partial(redraws.note, versions=newest, redraw_at=None))
+            await self._try_to_store(partial(redraws.note, versions=newest, redraw_at=None))
 
     async def remind(self, game: Game) -> None:
         """Ping the player on turn, if Discord allows."""
@@ -128,11 +130,6 @@ class Boards:
 
     def _live_id(self, game: Game) -> int:
         return game.message_id or self._private.get(game.id, 0)
-
-    def _was_beaten_to(self, interaction: discord.Interaction, error: Exception) -> bool:
-        """Say whether another worker answered first. Later, the same codes only mean "too late"."""
-        is_in_time = age(interaction) < _ANSWER_SECONDS
-        return is_in_time and getattr(error, "code", None) in ALREADY_ANSWERED
 
     def _needs_token_for_pressed(self, interaction: discord.Interaction, outcome: Outcome) -> bool:
         """Say whether a new board comes with a change to the pressed one, which has no token.
@@ -145,14 +142,15 @@ class Boards:
         is_changed = any(pressed.id == game.message_id for game in (outcome.game, *outcome.others))
         return is_changed and not self._courier.has_token(pressed.id)
 
-    def _note_shown(self, game: Game) -> None:
+    def _remember_shown(self, game: Game) -> None:
         self._shown[game.id] = max(game.version, self._shown.pop(game.id, -1))
         if len(self._shown) > _MOST_SHOWN:  # The older half was ticked off long ago.
             self._shown = dict(list(self._shown.items())[_MOST_SHOWN // 2 :])
 
-    def _note(self, game: Game) -> _Latest:
-        latest = self._latest.setdefault(game.id, _Latest(game))
-        if game.version >= latest.game.version:
+    def _track(self, game: Game) -> _Latest:
+        if not (latest := self._latest.get(game.id)):
+            latest = self._latest[game.id] = _Latest(game)
+        elif game.version >= latest.game.version:
             latest.game = game
         return latest
 
@@ -160,7 +158,7 @@ class Boards:
         """Store where the board now is, and retire the one before it."""
         action = partial(store_board, game_id=shown.id, message_id=shown.message_id)
         game, retired = await self._database.run(action)
-        self._note(game)
+        self._track(game)
         await self._catch_up(latest, shown.message_id, shown)
         if retired:
             await self._catch_up(latest, retired)
@@ -173,26 +171,31 @@ class Boards:
             delivery = await self._edit(shown, message_id, draw_retired if is_retired else draw)
             if delivery != "delivered":
                 if not is_retired:
-                    await self._note_failure(shown, delivery)
+                    await self._store_failure(shown, delivery)
                 return
         if message_id == self._live_id(shown):
-            self._note_shown(latest.game)
+            self._remember_shown(latest.game)
             if shown.is_unshown:
-                now = int(self._clock())
-                await self._note_down(partial(showing.note_late_showing, shown=shown, now=now))
+                late = partial(showing.note_late_showing, shown=shown, now=int(self._clock()))
+                if with_new_deadline := await self._try_to_store(late):
+                    await self.redraw(with_new_deadline)
 
-    async def _note_failure(self, game: Game, delivery: Delivery) -> None:
+    async def _store_failure(self, game: Game, delivery: Delivery) -> None:
+        if self.is_shown(game.id, game.version):  # Another request has got through meanwhile.
+            return
         if delivery == "deleted":
-            await self._note_down(partial(showing.give_up, game=game))
+            await self._try_to_store(partial(showing.give_up, game=game))
             return
         is_final = delivery == "unreachable"
-        if is_final or game.phase == "live":  # Any other board is tried again without a note.
-            await self._note_down(partial(showing.note_failure, game=game, is_final=is_final))
+        # The sweeper tries again in any case. Only a running clock depends on this being stored.
+        if is_final or game.phase == "live":
+            await self._try_to_store(partial(showing.note_failure, game=game, is_final=is_final))
 
-    async def _note_down(self, action: Callable[[Connection], None]) -> None:
+    async def _try_to_store(self, action: Callable[[Connection], T]) -> T | None:
         """Store something if the database allows. If not, it will come up again."""
         with suppress(Unavailable):
-            await self._database.run(action)
+            return await self._database.run(action)
+        return None
 
     async def _edit(self, game: Game, message_id: int, drawn: Callable[[Game], Screen]) -> Delivery:
         return await self._send(game, lambda g: self._courier.try_edit(g, message_id, drawn(g)))
@@ -206,7 +209,7 @@ class Boards:
                 if error.code != INVALID_BODY or not game.emojis:
                     raise
             sent = await send(game._replace(emojis=""))
-        await self._note_down(partial(drop_emojis, game=game))
+        await self._try_to_store(partial(drop_emojis, game=game))
         return sent
 
 
@@ -222,4 +225,6 @@ async def _respond(
 
 
 def _look_alike(one: Game, another: Game) -> bool:
-    return one is another or one._replace(**_UNSEEN) == another._replace(**_UNSEEN)
+    return one is another or one._replace(**_INVISIBLE_FIELDS) == another._replace(
+        **_INVISIBLE_FIELDS
+    )

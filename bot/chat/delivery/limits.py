@@ -19,7 +19,8 @@ _MOST_QUEUED = 10 * BOT_REQUESTS_PER_SECOND
 # Discord blocks an address after 10,000 of these answers in ten minutes.
 _REFUSALS = {401, 403, 429}
 _WINDOW_SECONDS = 10 * 60
-_MOST_IN_WINDOW = 5000
+_MOST_FOR_BOT = 5000  # What nobody is waiting for stops first, which leaves room for answers.
+_MOST_IN_WINDOW = 8000
 _MOST_IN_A_ROW = 20
 _PROBE_SECONDS = 3
 
@@ -79,7 +80,8 @@ class Limits:
         now, lane, refused_at = time.monotonic(), self._lanes[is_as_bot], self._refused_at
         if now < self._blocked_until:
             raise HeldBack("Cloudflare blocks this address")
-        is_near_a_ban = len(refused_at) == _MOST_IN_WINDOW and now - refused_at[0] < _WINDOW_SECONDS
+        most = _MOST_FOR_BOT if is_as_bot else _MOST_IN_WINDOW
+        is_near_a_ban = len(refused_at) >= most and now - refused_at[-most] < _WINDOW_SECONDS
         if is_near_a_ban or lane.refused_in_a_row >= _MOST_IN_A_ROW:
             if now < lane.probed_at + _PROBE_SECONDS:
                 raise HeldBack("Discord keeps refusing requests")
@@ -94,6 +96,8 @@ class Limits:
             lane.refused_in_a_row = 0
             return
         self._refused_at.append(now)
+        if not is_as_bot and response.status != 429:  # It says nothing about other tokens.
+            return
         lane.refused_in_a_row += 1
         if lane.refused_in_a_row == _MOST_IN_A_ROW:
             lane.probed_at = now

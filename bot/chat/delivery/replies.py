@@ -67,8 +67,10 @@ def acknowledge_if_slow(interaction: discord.Interaction, now: float) -> asyncio
     def begin() -> None:
         progress.acknowledging = asyncio.create_task(_acknowledge(interaction))
 
-    # In a rush it has queued before arriving. Its id tells how long, as far as our clock is right.
-    queued = min(max(0, now - interaction.created_at.timestamp()), _LONGEST_QUEUE_SECONDS)
+    # In a rush it has waited in the gateway's socket, which used up some of its three seconds.
+    # Its id tells when Discord made it. The limit guards against a wrong system clock.
+    made_at = ((interaction.id >> 22) + discord.utils.DISCORD_EPOCH) / 1000
+    queued = min(max(0, now - made_at), _LONGEST_QUEUE_SECONDS)
     progress.timer = asyncio.get_running_loop().call_later(ACKNOWLEDGE_SECONDS - queued, begin)
     return progress.timer
 

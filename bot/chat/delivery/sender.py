@@ -50,8 +50,9 @@ class Sender:
                 if not next(pauses, None) or limit.retry_after > longest:
                     raise
                 await asyncio.sleep(limit.retry_after)
-            except _IN_DOUBT:
-                if not (pause := next(pauses, None)):
+            except _IN_DOUBT as error:
+                is_safe = _never_arrived(error) or not call.posts_publicly
+                if not (is_safe and (pause := next(pauses, None))):
                     raise
                 may_have_landed = True
                 await asyncio.sleep(pause)
@@ -60,6 +61,10 @@ class Sender:
                     details = {"code": error.code, "message": error.text}
                     raise Repeated(error.response, details) from None
                 raise
+
+
+def _never_arrived(error: Exception) -> bool:
+    return isinstance(error, aiohttp.ClientConnectorError) or getattr(error, "status", 0) == 503
 
 
 def sender_of(client: discord.Client) -> Sender:

@@ -36,6 +36,12 @@ class Call(NamedTuple):
         return self.path.endswith("/callback")
 
     @property
+    def posts_publicly(self) -> bool:
+        """Whether sending it twice would show everybody a second message."""
+        is_private = (self.body or {}).get("flags", 0) & discord.MessageFlags.ephemeral.flag
+        return self.method == "POST" and not (self.is_response or is_private)
+
+    @property
     def bucket(self) -> str:
         """The route whose rate limit it counts against, which a channel's messages share."""
         return f"{self.method} {self.path.partition('/messages/')[0]}"

@@ -17,7 +17,10 @@ feature = Feature()
 async def ring_alarms(responder: Responder, shard: Shard) -> bool:
     """Each game is an action of its own, so that a long backlog holds up nobody's move."""
     run = responder.publisher.run
-    while due := await run(lambda db: clocks.due(db, shard, responder.now())):
+    # A move that was made in time may still be waiting for the database, and must not lose.
+    while due := await run(
+        partial(clocks.due, shard=shard, now=responder.now(), lag=responder.longest_wait())
+    ):
         rings = (partial(clocks.ring, game_id=game.id, now=responder.now()) for game in due)
         for failure in await asyncio.gather(*map(run, rings), return_exceptions=True):
             if isinstance(failure, BaseException):

@@ -1,6 +1,7 @@
 """What is stored reaches the screen: at once if Discord allows, and otherwise later."""
 
 from functools import partial
+from typing import Any
 
 from bot.chat.feature import Feature
 from bot.chat.responding import Responder
@@ -24,8 +25,8 @@ async def catch_up(responder: Responder, shard: Shard) -> bool:
     """Draw the boards that have been left behind, as many as there is room for."""
     run, boards = responder.publisher.run, responder.boards
     while True:
-        check = partial(showing.check_boards, is_shown=boards.is_shown, most=boards.room)
-        checked = await run(partial(check, shard=shard, now=responder.now()))
+        asked: dict[str, Any] = {"shard": shard, "now": responder.now(), "most": boards.room}
+        checked = await run(partial(showing.check_boards, is_shown=boards.is_shown, **asked))
         for game in checked.behind:
             responder.spawn(boards.redraw(game))
         if checked.behind or not boards.room or not checked.has_more:

@@ -1,19 +1,22 @@
 """Starting a game: by command, from a user's menu, or with Play again."""
 
+from collections.abc import Callable
+from typing import Any
+
 import discord
 from discord import app_commands
 
-from bot.chat.delivery.replies import replace_next, tell
+from bot.chat.delivery.replies import ALREADY_ANSWERED, UNDELIVERED, replace_next, tell
 from bot.chat.feature import LEVEL_CHOICES, VARIANT_CHOICES, Feature, anyone, choices
 from bot.chat.library import role_ids
-from bot.chat.responding import Responder, Shown
+from bot.chat.responding import Responder
 from bot.computer.levels import Level
 from bot.language import phrase
 from bot.model import ANYONE, COMPUTER, First
 from bot.screens import starting as screens
 from bot.screens.notices import notice
 from bot.sessions import challenges, starting
-from bot.sessions.request import Refused, Setup
+from bot.sessions.request import Outcome, Refused, Setup
 
 feature = Feature(refusals=screens.REFUSALS)
 
@@ -49,8 +52,7 @@ async def start(
         if opponent.bot:
             raise Refused("a bot")
         setup, roles = setup._replace(opponent_id=opponent.id), role_ids(opponent)
-    shown = await responder.act(interaction, starting.start, setup, opponent_roles=roles)
-    await _call_off_if_unseen(responder, interaction, shown)
+    await _begin(responder, interaction, starting.start, setup, opponent_roles=roles)
 
 
 @feature.menu_entry("Challenge", who=anyone)
@@ -66,8 +68,7 @@ async def challenge(
 async def open_challenge(
     responder: Responder, interaction: discord.Interaction, variant: str | None = None
 ) -> None:
-    shown = await responder.act(interaction, starting.start, Setup(variant, opponent_id=ANYONE))
-    await _call_off_if_unseen(responder, interaction, shown)
+    await _begin(responder, interaction, starting.start, Setup(variant, opponent_id=ANYONE))
 
 
 @feature.button(screens.START, who=anyone)
@@ -82,20 +83,28 @@ async def start_by_button(
     game_id: int | None = None,
 ) -> None:
     setup = Setup(variant, level, first, opponent_id)
-    shown = await responder.act(interaction, starting.start, setup, resigning=game_id)
-    await _call_off_if_unseen(responder, interaction, shown)
+    await _begin(responder, interaction, starting.start, setup, resigning=game_id)
 
 
 @feature.button(screens.REMATCH, who=anyone)
 async def rematch(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
-    shown = await responder.act(interaction, starting.rematch, game_id)
-    await _call_off_if_unseen(responder, interaction, shown)
+    await _begin(responder, interaction, starting.rematch, game_id)
 
 
-async def _call_off_if_unseen(
-    responder: Responder, interaction: discord.Interaction, shown: Shown
+async def _begin(
+    responder: Responder,
+    interaction: discord.Interaction,
+    action: Callable[..., Outcome],
+    *args: Any,
+    **kwargs: Any,
 ) -> None:
-    """Undo a new duel whose board Discord has made private, since the opponent cannot see it."""
+    """Run an action that opens a game, and undo a duel that the opponent will never see."""
+    try:
+        shown = await responder.act(interaction, action, *args, **kwargs)
+    except UNDELIVERED as error:
+        if getattr(error, "code", None) not in ALREADY_ANSWERED:
+            await responder.run(interaction, challenges.call_off_unposted)
+        raise
     if not shown.is_public and shown.game.is_duel and shown.game.id == interaction.id:
         await responder.run(interaction, challenges.call_off)
         replace_next(interaction)

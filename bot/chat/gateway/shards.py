@@ -40,4 +40,7 @@ class Shards(commands.Cog):
         return self._shard(shard_of(guild_id, self._client.shard_count or 1))
 
     def _shard(self, shard_id: int) -> Shard:
-        return Shard(shard_id, self._client.shard_count or 1, self._connected_at.get(shard_id, 0))
+        connected_at = self._connected_at.get(shard_id, 0)
+        if connected_at > self._clock():  # The system clock has been set back since.
+            connected_at = self._connected_at[shard_id] = int(self._clock())
+        return Shard(shard_id, self._client.shard_count or 1, connected_at)
