@@ -8,7 +8,7 @@ from random import Random
 
 from bench.levels import completing
 from tests.support.payloads import User
-from tests.support.seen import NAMES, marks_in
+from tests.support.seen import NAMES, is_free, marks_in
 
 BUSY_CHANNELS = 50
 SERVERS = 1000
@@ -61,14 +61,14 @@ class Load:
     async def play_out(self, game):
         players, board = game
         for player in itertools.cycle(players):
-            if not (free := [b for b in board.buttons[:9] if not b["disabled"]]):
+            if not (free := [b for b in board.buttons[:9] if is_free(b)]):
                 return
             await self.press(player, board, self.rng.choice(free))
 
     async def play_out_with_care(self, game):
         """Win or block where possible, as most people do against the computer."""
         [player], board = game
-        while not all(button["disabled"] for button in board.buttons[:9]):
+        while any(map(is_free, board.buttons[:9])):
             await self.press(player, board, board.buttons[self.rng.choice(careful(board.block))])
 
     async def start_master(self, _=None):

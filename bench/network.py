@@ -189,7 +189,7 @@ async def clocks(stage):
             await stage.start()
             with stage.engine.begin() as db:
                 db.execute(games_table.update().values(deadline=(now := time.time()), alarm_at=now))
-            running = select(func.count()).where(games_table.c.alarm_at.is_not(None))
+            running = select(func.count()).where(games_table.c.deadline.is_not(None))
             began, answers, left = time.monotonic(), [], 1
             while left:
                 answers += await stage.offer(5, 2, stage.start_game)

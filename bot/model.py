@@ -17,10 +17,15 @@ First = Literal["random", "me", "opponent"]
 Phase = Literal["challenge", "live", "over"]
 Kind = Literal["computer", "self", "duel"]
 
-Result = Literal["played", "resigned", "timed out", "abandoned"]
-NoResult = Literal["cancelled", "stopped"]
-NeverBegan = Literal["declined", "withdrawn", "lapsed"]
+Result = Literal["played", "resigned", "timed out", "agreed", "abandoned"]
+NoResult = Literal["cancelled", "stopped", "made way"]
+NeverBegan = Literal["declined", "withdrawn", "lapsed", "superseded"]
 Ending = Result | NoResult | NeverBegan
+
+PACES = {"30s": 30, "2m": 120, "5m": 300, "1h": 3600, "1d": 86_400, "3d": 3 * 86_400}
+"""The lengths of a turn that players can choose, in seconds."""
+
+LEAST_OFFER_SECONDS = 5 * 60
 
 _WITH_RESULT = get_args(Result)
 NEVER_BEGAN = get_args(NeverBegan)
@@ -53,7 +58,7 @@ class Game(NamedTuple):
     moves: Moves = ()
     message_id: int = 0  # The newest board, which is the live one; 0 until one is posted.
     deadline: int | None = None  # For the next move, or for accepting the challenge.
-    alarm_at: int | None = None  # When the sweeper is next needed: to remind, settle or think.
+    alarm_at: int | None = None  # When the sweeper is next needed: to ping, settle or think.
     hinted: bool = False
     ending: Ending | None = None
     winner: Side | None = None
@@ -69,6 +74,9 @@ class Game(NamedTuple):
     undone: int = 0  # How many moves have been taken back.
     redraw_at: int | None = None  # When to check that its board shows the latest change.
     is_unshown: bool = False  # Whether an attempt to show that change has failed.
+    draw_offered_by: Side | None = None
+    seen_at: tuple[int, ...] = ()  # When the host, then the guest, last acted or was pinged.
+    owed: tuple[int, ...] = ()  # Who has news and has not been pinged: 0 the host, 1 the guest.
 
     @property
     def phase(self) -> Phase:
@@ -129,7 +137,7 @@ class Game(NamedTuple):
 
     @property
     def came_to_nothing(self) -> bool:
-        """Whether it ended as a challenge."""
+        """Whether it ended as a challenge, or was replaced before it had begun."""
         return self.ending in NEVER_BEGAN
 
     @property
@@ -143,9 +151,25 @@ class Game(NamedTuple):
         return self.has_begun and self.ending in _WITH_RESULT
 
     @property
+    def offer_seconds(self) -> int:
+        """How long its challenge, or an offer of a rematch, waits for an answer."""
+        return max(self.turn_seconds, LEAST_OFFER_SECONDS)
+
+    @property
+    def pace(self) -> str | None:
+        """The name of its turn's length, if that is one that players can choose."""
+        return next((name for name, each in PACES.items() if each == self.turn_seconds), None)
+
+    @property
+    def series(self) -> int:
+        """The id of the first game in its series, which may be its own."""
+        return self.series_id or self.id
+
+    @property
     def was_extended(self) -> bool:
         """Whether the running clock has been given back time that the bot was away."""
-        return self.deadline not in {None, self.updated_at + self.turn_seconds}
+        allowed = self.offer_seconds if self.is_challenge else self.turn_seconds
+        return self.deadline not in {None, self.updated_at + allowed}
 
     @property
     def awaits_computer(self) -> bool:
@@ -164,7 +188,7 @@ class Game(NamedTuple):
         return (
             self.host_wins + (winner == self.host_side),
             self.guest_wins + (winner == other(self.host_side)),
-            self.draws + (winner is None and self.ending == "played"),
+            self.draws + (winner is None and self.ending in {"played", "agreed"}),
         )
 
     def opponent_of(self, user_id: int) -> int:

@@ -117,11 +117,16 @@ class Feature:
         return declare
 
 
+def chosen_values(interaction: discord.Interaction) -> list[str]:
+    """Return what was chosen in a menu or a picker."""
+    data: Any = interaction.data or {}
+    return list(data.get("values", ()))
+
+
 def picked_ids(interaction: discord.Interaction) -> tuple[int, ...]:
     """Return the ids of what was chosen in a picker."""
-    values: Any = dict(interaction.data or {}).get("values", ())
     try:
-        return tuple(map(ID, values))
+        return tuple(map(ID, chosen_values(interaction)))
     except ValueError:
         raise Refused("unknown button") from None
 

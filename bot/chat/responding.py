@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import discord
@@ -12,12 +13,14 @@ from bot.chat.deletions import Deletions
 from bot.chat.delivery.boards import Boards
 from bot.chat.delivery.failures import apologise, report
 from bot.chat.delivery.replies import acknowledge_if_slow, age, tell
+from bot.chat.departures import Departures
 from bot.chat.gateway.shards import Shards
 from bot.chat.publisher import Publisher, Spawn
 from bot.chat.thinking import Thinker
 from bot.language import language_for
 from bot.model import Game
 from bot.screens.refusals import Explanations
+from bot.screens.screen import Screen
 from bot.sessions.admin import drop_deleted
 from bot.sessions.news import Report
 from bot.sessions.request import Outcome, Refusal, Refused, Request
@@ -53,12 +56,14 @@ class Responder:
     explanations: Explanations
     clock: Callable[[], float]
     spawn: Spawn
+    departures: Departures = field(init=False)
     _deletions: Deletions = field(init=False)
     # By channel and user: the interactions that `act` is busy with.
     _under_way: dict[tuple[int | None, int], list[discord.Interaction]] = field(init=False)
 
     def __post_init__(self) -> None:
-        self._deletions, self._under_way = Deletions(self.clock), {}
+        self.departures, self._deletions = Departures(self.clock), Deletions(self.clock)
+        self._under_way = {}
 
     async def handle(
         self,
@@ -101,25 +106,25 @@ class Responder:
         **kwargs: P.kwargs,
     ) -> Shown:
         """Commit an action, answer with its board, and publish its news. Or raise Refused."""
-        actor = (interaction.channel_id, interaction.user.id)
-        theirs = self._under_way.setdefault(actor, [])
-        theirs.append(interaction)
-        try:
-            done = await self._perform(interaction, action, *args, **kwargs)
-            try:
-                outcome = done.unwrap()
-                is_public = await self.boards.answer(interaction, outcome)
-            finally:  # The answer goes first, so that its board is not drawn a second time.
-                self.publisher.publish(done.news)
-        finally:
-            theirs.remove(interaction)
-            if not theirs:
-                del self._under_way[actor]
-        if not done.news:  # Even a press that changes nothing resumes what a restart cut short.
-            self.thinker.consider(outcome.game)
-        if outcome.aside:
-            await self.explain(interaction, outcome.aside)
+        answer = partial(self.boards.answer, interaction)
+        outcome, is_public = await self._act(interaction, answer, action, *args, **kwargs)
         return Shown(outcome.game, is_public)
+
+    async def act_privately(
+        self,
+        interaction: discord.Interaction,
+        draw: Callable[[Game], Screen],
+        /,
+        action: Callable[Concatenate[Connection, Request, P], Outcome],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Do as `act` does for a press on a private message, which `draw` replaces."""
+
+        def answer(outcome: Outcome) -> Awaitable[None]:
+            return self.boards.answer_privately(interaction, outcome.game, draw(outcome.game))
+
+        await self._act(interaction, answer, action, *args, **kwargs)
 
     async def run(
         self,
@@ -137,6 +142,8 @@ class Responder:
         """Tell the user privately why nothing was done."""
         if refusal.reason == "raced":
             await asyncio.sleep(_HEAD_START_SECONDS)
+        elif refusal.answering:
+            await self.boards.keep_in_reach(interaction, refusal.answering)
         elif refusal.game:
             await self.boards.mend(interaction, refusal.game)
         await tell(interaction, self.explanations[refusal.reason](refusal))
@@ -145,6 +152,35 @@ class Responder:
         """Return a server's settings, with deleted channels and roles taken off its lists."""
         deleted = await self._deletions.find(interaction.client, server)
         return await self.run(interaction, drop_deleted, deleted) if deleted else server
+
+    async def _act(
+        self,
+        interaction: discord.Interaction,
+        answer: Callable[[Outcome], Awaitable[T]],
+        /,
+        action: Callable[Concatenate[Connection, Request, P], Outcome],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> tuple[Outcome, T]:
+        actor = (interaction.channel_id, interaction.user.id)
+        theirs = self._under_way.setdefault(actor, [])
+        theirs.append(interaction)
+        try:
+            done = await self._perform(interaction, action, *args, **kwargs)
+            try:
+                outcome = done.unwrap()
+                answered = await answer(outcome)
+            finally:  # The answer goes first, so that its board is not drawn a second time.
+                self.publisher.publish(done.news)
+        finally:
+            theirs.remove(interaction)
+            if not theirs:
+                del self._under_way[actor]
+        if not done.news:  # Even a press that changes nothing resumes what a restart cut short.
+            self.thinker.consider(outcome.game)
+        if outcome.aside:
+            await self.explain(interaction, outcome.aside)
+        return outcome, answered
 
     async def _perform(
         self,

@@ -9,10 +9,11 @@ import discord
 from discord import app_commands
 
 from bot.chat.delivery.failures import apologise
-from bot.chat.feature import ADMIN_PERMISSIONS, Entry, Feature
+from bot.chat.feature import ADMIN_PERMISSIONS, Entry, Feature, chosen_values
 from bot.chat.responding import Responder
 from bot.language import phrase, say
 from bot.screens import notices
+from bot.screens.buttons import MENU_PREFIX
 
 GROUPS = {
     "ttt": phrase("Play tic-tac-toe"),
@@ -30,9 +31,12 @@ class Buttons:
             raise ValueError("two buttons have the same action")
 
     async def press(self, responder: Responder, interaction: discord.Interaction) -> None:
-        """Answer a button or a picker."""
+        """Answer a button, a picker, or the option that was chosen in a menu."""
+        custom_id = str(interaction.custom_id)
         try:
-            entry, fields = self._read(str(interaction.custom_id))
+            if custom_id.startswith(MENU_PREFIX):
+                [custom_id] = chosen_values(interaction)
+            entry, fields = self._read(custom_id)
         except (KeyError, ValueError):
             await apologise(interaction, say(notices.UNKNOWN))
         else:

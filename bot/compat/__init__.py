@@ -35,6 +35,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     "bot.chat.thinker": (RETIRED,),
     "bot.chat.wire": (RETIRED,),
     # These still exist, and have lost only some names.
+    "bot.screens.board": (RETIRED,),
     "bot.screens.commentary": ("bot.screens.words",),
     "bot.screens.notices": ("bot.screens.forgetting", "bot.screens.starting", RETIRED),
     "bot.screens.pad": ("bot.screens.looks",),
@@ -42,10 +43,15 @@ MOVED: dict[str, tuple[str, ...]] = {
     "bot.screens.settings": (RETIRED,),
     "bot.sessions.admission": (RETIRED,),
     "bot.sessions.clocks": (RETIRED,),
+    "bot.sessions.starting": ("bot.sessions.rematches",),
+    "bot.storage.erasing": ("bot.storage.games",),
     "bot.storage.games": ("bot.model",),
     "bot.text.nested": (RETIRED,),
 }
-_RENAMED = {("bot.chat.admin", "press"): "press_as_admin"}
+_RENAMED = {
+    ("bot.chat.admin", "press"): "press_as_admin",
+    ("bot.storage.erasing", "unfinished_games"): "unfinished_of",
+}
 
 
 def retired_from(module: str) -> Callable[[str], Any]:

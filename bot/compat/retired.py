@@ -18,16 +18,17 @@ from bot.chat.features import admin, all_features, coaching, playing, starting
 from bot.chat.features.help import descriptions
 from bot.chat.gateway.shards import Shards
 from bot.chat.publisher import Publisher, Spawn
-from bot.game import ultimate
+from bot.game import DEFAULT_VARIANT, ultimate
 from bot.game.rules import Moves, Rules
 from bot.model import Game
+from bot.screens.board import draw
 from bot.screens.challenge import draw_switch
 from bot.screens.screen import Screen
 from bot.screens.settings import ask_to_reset
 from bot.sessions import admission, clocks, finding
 from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
 from bot.sessions.results import store
-from bot.sessions.turns import forfeit, touch
+from bot.sessions.turns import end, touch
 from bot.storage import Connection
 from bot.storage.database import Database
 from bot.storage.deadlines import Shard
@@ -64,6 +65,11 @@ def button_id(action: str, *arguments: object) -> str:
     return ":".join(["ttt", action, *map(str, arguments)])
 
 
+def draw_reminder(game: Game) -> Screen:
+    """Draw the ping for the player on turn."""
+    return draw(game, pinged=game.player_to_move)
+
+
 def draw_question(question: str, *action: str) -> Screen:
     """Ask an admin before a reset."""
     return ask_to_reset(question, button_id("admin", *action))
@@ -89,11 +95,11 @@ def make_room(
     live = admission.live_games(db, request, here)
     gone = {game.id for game in here if game.phase == "live"} - {game.id for game in live}
     ended = [finding.find_game(db, request, game_id) for game_id in gone]
-    given_up = [old for old in live if old.id == resigning and request.user_id in old.players]
-    staying = [old for old in live if old not in given_up]
-    room = admission.find_room(request, server, staying, players, setup)
-    ended += [store(db, touch(forfeit(g, request.user_id, "resigned"), request)) for g in given_up]
-    return room.slot, (*ended, *(admission.vacate(db, request, room) if yet else ()))
+    purpose = {"setup": setup or Setup(DEFAULT_VARIANT, server.level)}
+    room = admission.find_room(request, server, live, players, resigning, **purpose)
+    ended += admission.leave(db, request, room)
+    ended += [store(db, touch(end(idle, "made way"), request)) for idle in room.idle if yet]
+    return room.slot, tuple(ended)
 
 
 def sweep(db: Connection, shard: Shard, now: int) -> list[Game]:

@@ -24,8 +24,8 @@ from bot.storage.database import Database
 
 _PEOPLE = ("Alice", "Bob", "Carol", "Dave")
 _WELCOME = """\
-This is the real bot in a simulated Discord. Type `/ttt start` below and press Enter to play the \
-computer, or `/ttt start Bob` to challenge Bob.
+This is the real bot in a simulated Discord. Use the lobby's buttons, or type a command such as \
+`/ttt start Bob` below and press Enter.
 **Viewing as**, above, switches between four people. Alice is the admin."""
 
 
@@ -59,10 +59,11 @@ async def _serve(bot: Bot, stop: asyncio.Event, *, open_browser: bool) -> None:
         ]
         guide = server.create_webhook(channel, "Demo")
         await guide.send(_WELCOME)
+        await people[0].slash(channel, "ttt lobby")
         page = Page(world, channel, people, guide)
         async with page:
             print(f"The demo is at {page.url}", flush=True)
-            print("Type /ttt start in its message box. Ctrl-C here ends it.", flush=True)
+            print("Press a button there, or type /ttt start. Ctrl-C here ends it.", flush=True)
             if open_browser:  # A text-mode browser would not return until it is closed.
                 Thread(target=webbrowser.open, args=(page.url,), daemon=True).start()
             closed = asyncio.create_task(page.wait_closed())

@@ -3,6 +3,7 @@
 from bot.game import classic, misere, ultimate, vanishing
 from bot.game.rules import Rules
 
+LONG_VARIANTS = {"vanishing", "ultimate"}  # Only in these is a draw worth offering.
 DEFAULT_VARIANT = "classic"
 VARIANTS: dict[str, Rules] = {
     "classic": classic,

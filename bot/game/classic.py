@@ -52,6 +52,11 @@ def fading(moves: Moves) -> tuple[Square, ...]:
     return ()
 
 
+def why_drawn(moves: Moves) -> str:
+    """Return the one way to draw."""
+    return DRAWN
+
+
 def position(moves: Moves) -> Hashable:
     """Return the board, since the order in which it filled makes no difference."""
     return board(moves)

@@ -10,13 +10,14 @@ EXPLANATION = phrase(
     "Take turns marking squares, but whoever makes three in a row loses. With perfect play it is "
     "a draw, though only if the first move is B2. The computer at master level punishes any other."
 )
-WON = phrase("{loser} made three in a row.")
+WON = phrase("{loser} made three in a row, which loses in Misère.")
 DRAWN = classic.DRAWN
 
 SIZE = classic.SIZE
 board = classic.board
 legal_moves = classic.legal_moves
 line = classic.line
+why_drawn = classic.why_drawn
 fading = classic.fading
 position = classic.position
 

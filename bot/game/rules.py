@@ -32,9 +32,6 @@ class Rules(Hashable, Protocol):
     WON: str
     """Why a won game is one, with `{winner}` or `{loser}` in it."""
 
-    DRAWN: str
-    """Why a drawn game is one."""
-
     def board(self, moves: Moves) -> Board:
         """Return who holds each square."""
 
@@ -46,6 +43,9 @@ class Rules(Hashable, Protocol):
 
     def winner(self, moves: Moves) -> Side | None:
         """Return the side that has won, if one has."""
+
+    def why_drawn(self, moves: Moves) -> str:
+        """Return the rule by which a drawn game is one."""
 
     def fading(self, moves: Moves) -> tuple[Square, ...]:
         """Return the squares whose marks are the next to leave the board, if any ever do."""

@@ -90,6 +90,11 @@ def winner(moves: Moves) -> Side | None:
     return _holder(big_board(moves))
 
 
+def why_drawn(moves: Moves) -> str:
+    """Return the one way to draw."""
+    return DRAWN
+
+
 def position(moves: Moves) -> Hashable:
     """Return the board, and where the next move may go."""
     return board(moves), boards_in_play(moves)

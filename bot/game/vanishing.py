@@ -15,7 +15,7 @@ EXPLANATION = phrase(
     "middle of a side wins by move 13, so the computer at master level always wins when it starts."
 )
 WON = classic.WON
-DRAWN = phrase("The same position came up three times, or the game reached move 200.")
+DRAWN = phrase("The same position came up three times.")
 
 SIZE = classic.SIZE
 _KEPT = 6
@@ -44,6 +44,11 @@ def line(moves: Moves) -> tuple[Square, ...]:
 def winner(moves: Moves) -> Side | None:
     """Return the side with three in a row, if there is one."""
     return other(side_to_move(moves)) if line(moves) else None
+
+
+def why_drawn(moves: Moves) -> str:
+    """Return which of the two limits ended the game."""
+    return phrase("The game reached move 200.") if len(moves) >= _LONGEST_GAME else DRAWN
 
 
 def fading(moves: Moves) -> tuple[Square, ...]:

@@ -2,29 +2,40 @@
 
 from functools import lru_cache
 
+from bot.compat import retired_from
+from bot.game import LONG_VARIANTS
 from bot.language import say, spoken
 from bot.model import Game, Kind
 from bot.screens.challenge import draw_challenge
 from bot.screens.coach import HINT, REVIEW
 from bot.screens.commentary import describe, link
+from bot.screens.describing import DESCRIBE
 from bot.screens.help import RULES
 from bot.screens.looks import draw_pad
 from bot.screens.pad import CHOOSE
-from bot.screens.playing import BOARD, RESIGN, show_board_button
-from bot.screens.screen import Button, Colour, Screen, mention, moment
-from bot.screens.starting import play_again_button
+from bot.screens.pings import mute_button
+from bot.screens.playing import ASK_TO_RESIGN, BOARD, draw_offer_button, show_board_button
+from bot.screens.screen import Button, Colour, Screen, rows_of
+from bot.screens.starting import change_menu, next_game_buttons
+
+__getattr__ = retired_from(__name__)
+
+_ROW_WIDTH = 4  # A fifth label would not fit across a phone.
 
 
-def draw(game: Game, chosen: int | None = None) -> Screen:
+def draw(game: Game, chosen: int | None = None, pinged: int | None = None) -> Screen:
     """Draw the live board, or the challenge that comes before it."""
     if game.is_challenge or game.came_to_nothing:
         return draw_challenge(game)
     controls = _controls_after(game) if game.ending else _controls_during(game, chosen)
-    return Screen(describe(game, chosen), (*draw_pad(game, chosen), controls))
+    rows = rows_of((*controls, mute_button()) if pinged else controls, _ROW_WIDTH)
+    if game.ending and game.kind == "computer":
+        rows += ((change_menu(game),),)
+    return Screen(describe(game, chosen), (*draw_pad(game, chosen), *rows), pinged)
 
 
 def draw_retired(game: Game) -> Screen:
-    """Draw what remains of a board once a newer one has been posted."""
+    """Draw what remains of a replaced board that could not be deleted."""
     if game.came_to_nothing:
         return draw_challenge(game)
     return Screen("-# " + say("The board has moved [further down]({link}).", link=link(game)))
@@ -37,23 +48,14 @@ def draw_outdated(game: Game) -> Screen:
     return Screen(f"{describe(game)}\n-# {note}", rows)
 
 
-def draw_reminder(game: Game) -> Screen:
-    """Draw the ping for a player who is running out of time."""
-    text = say(
-        "{player}, it's [your turn]({link}). Time runs out {when}.",
-        player=mention(game.player_to_move),
-        link=link(game),
-        when=moment(game.deadline),
-    )
-    return Screen(text, ping=game.player_to_move)
-
-
 def _controls_during(game: Game, chosen: int | None) -> tuple[Button, ...]:
-    *others, repost, resign = _usual_controls(game.id, game.variant, game.kind, spoken())
+    controls = _usual_controls(game.id, game.variant, game.kind, spoken())
+    if game.is_duel and game.variant in LONG_VARIANTS:
+        controls += (draw_offer_button(game),)
     if chosen is None:
-        return (*others, repost, resign)
+        return controls
     back = Button(CHOOSE.id(game_id=game.id, stamp=game.stamp), say("Back"), colour=Colour.BLUE)
-    return (back, *others, resign)
+    return (back, *controls)
 
 
 @lru_cache(maxsize=1024)  # They are the same at every move of a game.
@@ -62,9 +64,10 @@ def _usual_controls(game_id: int, variant: str, kind: Kind, language: str) -> tu
         Button(RULES.id(variant=variant, game_id=game_id), say("Help")),
         *(() if kind == "duel" else (Button(HINT.id(game_id=game_id), say("Hint")),)),
         Button(BOARD.id(game_id=game_id), say("Repost")),
-        Button(RESIGN.id(game_id=game_id), say("Resign")),
+        Button(ASK_TO_RESIGN.id(game_id=game_id), say("Resign")),
+        Button(DESCRIBE.id(game_id=game_id), say("Describe")),
     )
 
 
 def _controls_after(game: Game) -> tuple[Button, ...]:
-    return (play_again_button(game), Button(REVIEW.id(game_id=game.id), say("Review")))
+    return (*next_game_buttons(game), Button(REVIEW.id(game_id=game.id), say("Review")))

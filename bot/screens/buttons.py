@@ -6,10 +6,13 @@ from typing import Any, get_args
 
 from bot.computer.levels import LEVELS
 from bot.game import VARIANTS
-from bot.model import First
+from bot.model import PACES, First
 
 Reader = Callable[[str], Any]
 """Turns one field of an id into its value, or raises ValueError."""
+
+MENU_PREFIX = "ttt:menu:"
+"""Begins the id of a `Menu`, whose options carry the ids of buttons."""
 
 LARGEST_ID = 2**63 - 1  # The database holds none larger.
 
@@ -24,8 +27,9 @@ class Form:
         self._blanks = dict.fromkeys(fields, "")
 
     def id(self, **values: object) -> str:
-        """Write an id. An optional field may be left out."""
-        return self._template.format_map(self._blanks | values).rstrip(":")
+        """Write an id. An optional field may be left out, or be None."""
+        given = {name: value for name, value in values.items() if value is not None}
+        return self._template.format_map(self._blanks | given).rstrip(":")
 
     def stem(self, **values: object) -> str:
         """Write all of an id but its last field, for buttons that differ only in that."""
@@ -71,3 +75,4 @@ INDEX = number(-1, 1_000_000)  # The disabled Previous of a first page points at
 VARIANT = one_of(VARIANTS)
 LEVEL = one_of(LEVELS)
 FIRST = one_of(get_args(First))
+PACE = one_of(PACES)

@@ -2,13 +2,15 @@
 
 from bot.language import phrase, say
 from bot.model import ANYONE, Ending, Game
-from bot.screens.buttons import ID, Form, one_of
+from bot.screens.buttons import ID, Form, one_of, optional
 from bot.screens.commentary import variant_line
+from bot.screens.invitations import challenge_anyone, play_computer
 from bot.screens.refusals import Explanations, saying
 from bot.screens.screen import Button, Colour, Screen, mention, moment
+from bot.screens.words import duration
 from bot.sessions.request import Refusal
 
-ACCEPT = Form("accept", game_id=ID)
+ACCEPT = Form("accept", game_id=ID, leaving=optional(ID))
 DECLINE = Form("decline", game_id=ID)
 WITHDRAW = Form("withdraw", game_id=ID)
 PLAY_COMPUTER = Form("computer", game_id=ID)
@@ -18,6 +20,7 @@ _ENDINGS: dict[Ending, str] = {
     "declined": phrase("{guest} declined the challenge from {host}."),
     "withdrawn": phrase("{host} withdrew their challenge."),
     "lapsed": phrase("The challenge from {host} to {guest} has lapsed."),
+    "superseded": phrase("{host} has replaced this with a new game."),
 }
 
 
@@ -41,19 +44,31 @@ def draw_challenge(game: Game) -> Screen:
     else:
         call = say("{guest}, {host} challenges you to tic-tac-toe!", guest=guest, host=host)
         buttons = (accept, decline, withdraw)
-    text = "\n".join(filter(None, (call, variant_line(game), _terms(game))))
+    text = "\n".join(filter(None, (call, variant_line(game), _pace(game), _terms(game))))
     return Screen(text, (buttons,), game.guest_id if game.pinged_at else None)
+
+
+def switch_button(*, allowed: bool) -> Button:
+    """Return the button that reverses the switch for challenges."""
+    if allowed:
+        return Button(SWITCH.id(state="off"), say("Turn challenges off"))
+    return Button(SWITCH.id(state="on"), say("Turn challenges on"))
 
 
 def draw_switch(*, allowed: bool) -> Screen:
     """Confirm that challenges are on or off."""
     if allowed:
-        return Screen(say("People can challenge you."))
-    text = say(
-        "Nobody can challenge you now, anywhere. "
-        "You can still start games and accept open challenges."
-    )
-    return Screen(text, ((Button(SWITCH.id(state="on"), say("Turn challenges on")),),))
+        text = say("People can challenge you.")
+    else:
+        text = say(
+            "Nobody can challenge you now, anywhere. "
+            "You can still start games and accept open challenges."
+        )
+    return Screen(text, ((switch_button(allowed=allowed),),))
+
+
+def _pace(game: Game) -> str:
+    return "-# " + say("Time for each turn: {duration}", duration=duration(game.turn_seconds))
 
 
 def _terms(game: Game) -> str:
@@ -65,16 +80,20 @@ def _terms(game: Game) -> str:
 
 
 def _declined(_: Refusal) -> Screen:
-    off = Button(SWITCH.id(state="off"), say("Turn challenges off"))
+    off = switch_button(allowed=True)
     return Screen(say("Declined. You can also stop all challenges to you."), ((off,),))
 
 
 REFUSALS: Explanations = {
-    "already begun": saying(phrase("That challenge has already been accepted.")),
-    "challenge over": saying(phrase("That challenge is over. `/ttt start` makes a new one.")),
+    "already begun": saying(
+        phrase("That challenge has already been accepted."), play_computer, challenge_anyone
+    ),
+    "challenge over": saying(phrase("That challenge is over."), play_computer, challenge_anyone),
     "declined": _declined,
     "not your challenge": saying(
-        phrase("That challenge is for {guest}. `/ttt open` makes one of your own.")
+        phrase("That challenge is for {guest}. You can start a game of your own."),
+        play_computer,
+        challenge_anyone,
     ),
     "not yours to withdraw": saying(phrase("Only {host}, who made that challenge, can do that.")),
     "own challenge": saying(

@@ -9,12 +9,13 @@ from bot.language import phrase, say, say_counted
 from bot.model import COMPUTER, FORGOTTEN, Ending, Game
 from bot.screens.looks import look_of
 from bot.screens.screen import mention, moment
-from bot.screens.words import LEVEL_NAMES, name
+from bot.screens.words import computer_at, name
 from bot.text.board import draw_board
 
 __getattr__ = retired_from(__name__)
 
 _DRAW = phrase("**It's a draw.**")
+_AGREED = phrase("Both players agreed to it.")
 _FORFEITS: dict[Ending | None, str] = {
     "resigned": phrase("{loser} resigned."),
     "timed out": phrase("{loser} ran out of time."),
@@ -23,25 +24,26 @@ _FORFEITS: dict[Ending | None, str] = {
 
 def describe(game: Game, chosen: int | None = None) -> str:
     """Say who plays, and show the board, the last moves and what comes next."""
-    status: tuple[str, ...]
-    if game.ending:
-        status = (
-            _result(game),
-            _lesson(game),
-            _what_counts(game),
-            _series(game),
-            _rematch_offer(game),
-        )
-    else:
-        status = (_turn(game), _where(game, chosen), _series(game), _tip(game, chosen))
-    lines = (players(game), variant_line(game), board_block(game, chosen), _last_moves(game))
-    return "\n".join(filter(None, (*lines, *status)))
+    lines = (players(game), variant_line(game), board_block(game, chosen), last_moves(game))
+    guidance = () if game.ending else (_where(game, chosen), _tip(game, chosen))
+    return "\n".join(filter(None, (*lines, *status(game), *guidance)))
+
+
+def status(game: Game) -> tuple[str, ...]:
+    """Say whose turn it is, or how the game ended. Some of the lines may be empty."""
+    if not game.ending:
+        return _series(game), _draw_offer(game), _turn(game)
+    return _result(game), _lesson(game), _what_counts(game), _series(game), _rematch_offer(game)
 
 
 def players(game: Game) -> str:
-    """Say who plays which mark."""
+    """Say who plays which mark, and which of the server's own emojis stands for it."""
     x_side = game.marks.index("X")
-    return say("**X** {x}  vs  **O** {o}", x=_player(game, x_side), o=_player(game, other(x_side)))
+    x, o = _player(game, x_side), _player(game, other(x_side))
+    if game.emojis:
+        x_emoji, o_emoji = game.emojis.split()
+        x, o = f"{x_emoji} {x}", f"{o_emoji} {o}"
+    return say("**X** {x}  vs  **O** {o}", x=x, o=o)
 
 
 def variant_line(game: Game) -> str:
@@ -72,6 +74,13 @@ def move_played(game: Game, turn: int) -> str:
     return say("{mark} played **{square}**.", mark=mark, square=square)
 
 
+def last_moves(game: Game) -> str:
+    """Name the last move and, if that was the computer's answer, the move before it."""
+    computer_moved_last = game.kind == "computer" and game.player_to_move != COMPUTER
+    count = 2 if computer_moved_last else 1
+    return " ".join([move_played(game, turn) for turn in range(len(game.moves))[-count:]])
+
+
 def series_score(one_id: int, other_id: int, wins: int, losses: int, draws: int) -> str:
     """Give the score between two people."""
     score = f"{mention(one_id)} **{wins} : {losses}** {mention(other_id)}"
@@ -82,15 +91,8 @@ def series_score(one_id: int, other_id: int, wins: int, losses: int, draws: int)
 
 def _player(game: Game, side: Side) -> str:
     if game.players[side] == COMPUTER:
-        return say("Computer ({level})", level=say(LEVEL_NAMES[game.level]))
+        return computer_at(game.level)
     return mention(game.players[side])
-
-
-def _last_moves(game: Game) -> str:
-    """Name the last move and, if that was the computer's answer, the move before it."""
-    computer_moved_last = game.kind == "computer" and game.player_to_move != COMPUTER
-    count = 2 if computer_moved_last else 1
-    return " ".join([move_played(game, turn) for turn in range(len(game.moves))[-count:]])
 
 
 def _turn(game: Game) -> str:
@@ -125,8 +127,11 @@ def _result(game: Game) -> str:
         return say("**Cancelled.** It ended before both players had moved, so nobody loses.")
     if game.ending == "stopped":
         return say("**Stopped.** An admin ended this game, so nobody wins.")
+    if game.ending == "made way":
+        return say("**No result.** This game was idle, and made way for a new one.")
     if game.winner is None:
-        return f"{say(_DRAW)} {say(game.rules.DRAWN)}"
+        why = _AGREED if game.ending == "agreed" else game.rules.why_drawn(game.moves)
+        return f"{say(_DRAW)} {say(why)}"
     is_earned = game.ending == "played" and not game.lost_to_computer
     headline = phrase("**{mark} wins!**") if is_earned else phrase("**{mark} wins.**")
     why = _FORFEITS.get(game.ending, game.rules.WON)
@@ -135,7 +140,9 @@ def _result(game: Game) -> str:
 
 
 def _lesson(game: Game) -> str:
-    """After a loss to the computer, name the move that lost it."""
+    """After a loss to the computer, name the move that lost it. Praise a draw with its best."""
+    if (game.kind, game.level, game.ending, game.winner) == ("computer", "master", "played", None):
+        return say("You held the master to a draw. Well played!")
     if not game.lost_to_computer or game.mistakes is None:
         return ""
     is_certain = is_exact(game.rules)
@@ -164,7 +171,15 @@ def _lesson(game: Game) -> str:
 def _series(game: Game) -> str:
     if not (game.series_id and game.is_duel):
         return ""
-    return series_score(game.host_id, game.guest_id, *game.score)
+    host_wins, guest_wins, draws = game.score
+    wins = (guest_wins, host_wins) if game.host_side else (host_wins, guest_wins)
+    return say("Series: {score}", score=series_score(*game.players, *wins, draws))
+
+
+def _draw_offer(game: Game) -> str:
+    if game.draw_offered_by is None:
+        return ""
+    return say("{player} offers a draw.", player=_player(game, game.draw_offered_by))
 
 
 def _what_counts(game: Game) -> str:
@@ -173,9 +188,12 @@ def _what_counts(game: Game) -> str:
         host_points, host_change, guest_points, guest_change = game.points
         host = f"{mention(game.host_id)} **{host_points}** ({host_change:+})"
         guest = f"{mention(game.guest_id)} **{guest_points}** ({guest_change:+})"
-        return say("Ratings: {host}, {guest}", host=host, guest=guest)
+        x, o = (guest, host) if game.host_side else (host, guest)
+        return say("Ratings: {x}, {o}", x=x, o=o)
     if game.is_duel and game.has_result and game.counted and FORGOTTEN not in game.players:
-        return "-# " + say("Not rated: the limit of three rated games in 24 hours is reached.")
+        return "-# " + say(
+            "Not rated: a pair gets three rated games in 24 hours. It still counts in the stats."
+        )
     if game.hinted and game.kind == "computer" and game.winner == game.host_side:
         return "-# " + say("A win with hints stays out of the stats.")
     return ""

@@ -1,41 +1,68 @@
-"""The help: one page on the commands, and one on each variant."""
+"""The help: a short first page, and one each on the commands, the levels and every variant."""
 
 from collections.abc import Mapping
 
+from bot.computer.levels import Level
 from bot.game import VARIANTS
-from bot.language import say
-from bot.screens.buttons import ID, VARIANT, Form, optional
+from bot.language import phrase, say
+from bot.screens.buttons import ID, VARIANT, Form, one_of, optional
 from bot.screens.looks import look_of
 from bot.screens.screen import Button, Colour, Rows, Screen, rows_of
+from bot.screens.words import LEVEL_NAMES
 
-PAGE = Form("help", variant=optional(VARIANT))
+_TOPICS = {"commands": phrase("Commands"), "levels": phrase("Levels")}
+
+PAGE = Form("help", page=optional(one_of([*VARIANTS, *_TOPICS])))
 # This one is on a board, which the page must not replace.
 RULES = Form("rules", variant=VARIANT, game_id=optional(ID))
 
+_LEVELS: dict[Level, str] = {
+    "easy": phrase("Takes a win, but overlooks your threats."),
+    "medium": phrase("Wins and blocks, but falls for forks."),
+    "hard": phrase("Plays well, and slips now and then."),
+    "master": phrase("Plays its best and sets traps. On the small boards it makes no mistake."),
+}
 
-def draw_help(commands: Mapping[str, str]) -> Screen:
-    """Draw the first page, from the commands' names and descriptions."""
+
+def draw_overview() -> Screen:
+    """Draw the first page, which fits a phone."""
     lines = (
         "## " + say("Tic-tac-toe"),
-        say(
-            "Tap a square on the pad, or name it: letters are columns and numbers are rows, so "
-            "**A1** is the top left. Brackets show the last move, or the winning line."
-        ),
+        say("`/ttt start` plays the computer, or a friend that you name."),
+        say("`/ttt lobby` posts buttons with which anybody here can play."),
         "",
+        say("To move, tap a square on the pad under the board."),
+        say("The computer has four levels, from easy to master, and there are four variants."),
+    )
+    return Screen("\n".join(lines), _pages(None))
+
+
+def draw_help(commands: Mapping[str, str]) -> Screen:
+    """Draw the page on the commands, from their names and descriptions."""
+    lines = (
+        "## " + say("Commands"),
         *(f"`/ttt {name}` {say(description)}" for name, description in commands.items()),
         "",
-        say("Choose a `variant` when you start. The buttons below give the rules in full."),
-        *(f"**{say(rules.TITLE)}** · {say(rules.SUMMARY)}" for rules in VARIANTS.values()),
-        "",
-        say("Each thread is a channel of its own. Between people, running out of time loses."),
+        "-# " + say("In a square's name, the letter is its column: **A1** is the top left."),
         "-# "
         + say(
             "Stored: each game's moves, settings and times, the ids of its players and its place, "
-            "records and ratings, and whether you take challenges. "
+            "records and ratings, and whether you take challenges and pings. "
             "Never names or messages."
         ),
     )
-    return Screen("\n".join(lines), _pages(None))
+    return Screen("\n".join(lines), _pages("commands"))
+
+
+def draw_levels() -> Screen:
+    """Draw the page on the computer's levels."""
+    lines = (
+        "## " + say("Levels"),
+        *(f"**{say(LEVEL_NAMES[level])}** · {say(text)}" for level, text in _LEVELS.items()),
+        "",
+        say("Choose a `level` when you start, or on the board of a finished game."),
+    )
+    return Screen("\n".join(lines), _pages("levels"))
 
 
 def draw_rules(variant: str) -> Screen:
@@ -46,11 +73,9 @@ def draw_rules(variant: str) -> Screen:
 
 
 def _pages(shown: str | None) -> Rows:
-    buttons = [
-        Button(PAGE.id(variant=variant), say(rules.TITLE))
-        for variant, rules in VARIANTS.items()
-        if variant != shown
-    ]
-    if shown:
-        buttons.append(Button(PAGE.id(), say("Commands"), colour=Colour.BLUE))
-    return rows_of(buttons)
+    def buttons(labels: Mapping[str, str], colour: Colour) -> list[Button]:
+        others = (page for page in labels if page != shown)
+        return [Button(PAGE.id(page=page), say(labels[page]), colour=colour) for page in others]
+
+    titles = {variant: rules.TITLE for variant, rules in VARIANTS.items()}
+    return (*rows_of(buttons(titles, Colour.GREY), 4), buttons(_TOPICS, Colour.BLUE))

@@ -2,15 +2,22 @@
 
 from bot.language import phrase, say
 from bot.model import Game
-from bot.screens.buttons import ID, Form
-from bot.screens.commentary import describe
+from bot.screens.buttons import ID, Form, one_of
+from bot.screens.commentary import describe, status
+from bot.screens.invitations import challenge_anyone, more, play_computer
 from bot.screens.notices import GAME_GONE, UNKNOWN
 from bot.screens.refusals import Explanations, saying, saying_over_board
 from bot.screens.screen import Button, Colour, Screen
 from bot.sessions.request import Refusal
 
 BOARD = Form("board", game_id=ID)
-RESIGN = Form("resign", game_id=ID)
+RESIGN = Form("resign", game_id=ID)  # Boards posted by release 1.0.0 resign without asking.
+ASK_TO_RESIGN = Form("ask-resign", game_id=ID)
+CONFIRM_RESIGN = Form("confirm-resign", game_id=ID)
+PLAY_ON = Form("play-on")
+DRAW = Form("draw", game_id=ID, intent=one_of({"offer", "accept"}))
+
+PLAYING_ON = phrase("The game goes on.")
 
 
 def show_board_button(game: Game) -> Button:
@@ -18,16 +25,45 @@ def show_board_button(game: Game) -> Button:
     return Button(BOARD.id(game_id=game.id), say("Show the board"), colour=Colour.BLUE)
 
 
+def draw_offer_button(game: Game) -> Button:
+    """Return the button that offers a draw, or takes up the one on offer."""
+    if game.draw_offered_by is None:
+        return Button(DRAW.id(game_id=game.id, intent="offer"), say("Offer draw"))
+    accept = DRAW.id(game_id=game.id, intent="accept")
+    return Button(accept, say("Accept draw"), colour=Colour.GREEN)
+
+
+def ask_to_resign(game: Game) -> Screen:
+    """Ask before resigning, and say what it costs."""
+    if game.has_begun and game.kind != "self":
+        question = say("**Resign this game?** It counts as a loss.")
+    else:
+        question = say("**Resign this game?** It won't count in your stats.")
+    resign = Button(CONFIRM_RESIGN.id(game_id=game.id), say("Resign"), colour=Colour.RED)
+    return Screen(question, ((resign, Button(PLAY_ON.id(), say("Keep playing"))),))
+
+
+def draw_result(game: Game) -> Screen:
+    """Say how a game ended, without its board."""
+    if game.came_to_nothing:
+        return Screen(say("That game is over."))
+    return Screen("\n".join(filter(None, status(game))))
+
+
 def _no_game(refusal: Refusal) -> Screen:
-    text = say("No game is being played here. `/ttt start` begins one.")
+    text = say("No game is being played here.")
     if refusal.game:  # It may have timed out where the bot could not say so.
         text += " " + say("The last one is over:") + "\n" + describe(refusal.game)
-    return Screen(text)
+    return Screen(text, ((play_computer(), more()),))
 
 
 REFUSALS: Explanations = {
-    "game gone": saying(GAME_GONE),
-    "game over": saying(phrase("That game is over. `/ttt start` begins a new one.")),
+    "draw lapsed": saying(phrase("That offer of a draw has lapsed. You can make a new one.")),
+    "draw on offer": saying(
+        phrase("You've offered a draw. Your opponent can accept it until their next move.")
+    ),
+    "game gone": saying(GAME_GONE, play_computer, more),
+    "game over": saying(phrase("That game is over."), play_computer, more),
     "no game": _no_game,
     "not a square": saying(
         phrase(
@@ -36,10 +72,9 @@ REFUSALS: Explanations = {
         )
     ),
     "not your game": saying(
-        phrase(
-            "That isn't your game, but you're welcome to watch. "
-            "`/ttt start` begins one of your own."
-        )
+        phrase("That isn't your game. You're welcome to watch, or to start your own."),
+        play_computer,
+        challenge_anyone,
     ),
     "not your turn": saying(phrase("It isn't your turn yet. We're waiting for {on_turn}.")),
     "out of play": saying_over_board(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from bot.language import say
 from bot.screens.commentary import board_block, link
-from bot.screens.screen import Screen, mention, mentions, moment
+from bot.screens.screen import Button, Screen, mention, mentions, moment, rows_of
 from bot.screens.words import example_square
 from bot.sessions.admission import free_at
 from bot.sessions.request import Reason, Refusal
@@ -13,9 +13,9 @@ Explanation = Callable[[Refusal], Screen]
 Explanations = Mapping[Reason, Explanation]
 
 
-def saying(text: str) -> Explanation:
-    """Explain with one phrase."""
-    return lambda refusal: Screen(fill(text, refusal))
+def saying(text: str, *next_steps: Callable[[], Button]) -> Explanation:
+    """Explain with one phrase, and offer these buttons."""
+    return lambda refusal: Screen(fill(text, refusal), rows_of([step() for step in next_steps]))
 
 
 def saying_over_board(text: str) -> Explanation:

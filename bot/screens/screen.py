@@ -1,6 +1,6 @@
 """A message, and the pieces of Discord's markup that several use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -31,15 +31,24 @@ class Button(NamedTuple):
 
 
 class Picker(NamedTuple):
-    """Discord's own list of a server's channels or roles. It fills a row."""
+    """Discord's own list of channels, roles or people. It fills a row."""
 
     id: str
-    kind: Literal["channel", "role"]
+    kind: Literal["channel", "role", "user"]
     placeholder: str
-    chosen: tuple[int, ...]
+    chosen: tuple[int, ...] = ()
 
 
-Rows = tuple[Sequence[Button | Picker], ...]
+class Menu(NamedTuple):
+    """Up to 25 buttons folded into one row. Choosing one is the same as pressing it."""
+
+    name: str  # Keeps the menus of one message apart.
+    placeholder: str
+    options: Sequence[Button]
+    chosen: str | None = None  # The id of the option to show in place of the placeholder.
+
+
+Rows = tuple[Sequence[Button | Picker | Menu], ...]
 
 
 class Screen(NamedTuple):
@@ -53,6 +62,13 @@ class Screen(NamedTuple):
 def rows_of(buttons: Sequence[Button], width: int = 5) -> Rows:
     """Fill rows from the left. Discord allows five in each."""
     return tuple([buttons[left : left + width] for left in range(0, len(buttons), width)])
+
+
+def page_turners(id_of: Callable[[int], str], page: int, has_more: bool) -> Rows:
+    """Return the row with Previous and Next, unless there is only the one page."""
+    previous = Button(id_of(page - 1), say("Previous"), disabled=not page)
+    following = Button(id_of(page + 1), say("Next"), disabled=not has_more)
+    return ((previous, following),) if page or has_more else ()
 
 
 def moment(seconds: int | None) -> str:

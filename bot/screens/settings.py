@@ -5,11 +5,12 @@ import re
 from bot.compat import retired_from
 from bot.game import VARIANTS
 from bot.language import name_of, phrase, say, say_counted
-from bot.screens.buttons import VARIANT, Form, optional
+from bot.screens.buttons import ID, VARIANT, Form, optional
 from bot.screens.pad import SIGNS, USUAL_MARKS
 from bot.screens.refusals import Explanations, saying
 from bot.screens.screen import Button, Colour, Picker, Screen, mentions
-from bot.screens.words import LEVEL_NAMES
+from bot.screens.words import LEVEL_NAMES, duration
+from bot.sessions.admission import MOST_GAMES
 from bot.storage.servers import Server
 
 __getattr__ = retired_from(__name__)
@@ -17,7 +18,7 @@ __getattr__ = retired_from(__name__)
 CHANNELS = Form("admin:channels")
 ROLES = Form("admin:roles")
 RESET = Form("admin:reset")
-RESET_RATINGS = Form("admin:ratings", variant=optional(VARIANT))
+RESET_RATINGS = Form("admin:ratings", variant=optional(VARIANT), user_id=optional(ID))
 CANCEL = Form("admin:keep")
 
 REFUSALS: Explanations = {
@@ -36,30 +37,15 @@ _INVISIBLE = re.compile(r"[\ufe0e\ufe0f\u200b\u200c\u200e\u200f\u2060\ufeff]")
 
 def draw_settings(server: Server) -> Screen:
     """Draw every setting, each after the subcommand that changes it."""
-    x, o = (server.emojis or USUAL_MARKS).split()
-    level, variant = say(LEVEL_NAMES[server.level]), say(VARIANTS[server.variant].TITLE)
-    lines = {
-        "channels": _channels(server),
-        "roles": _roles(server),
-        "cooldown": _cooldown(server.cooldown_seconds),
-        "clock": say_counted(
-            "Between people, a turn may take {count} minute.",
-            "Between people, a turn may take {count} minutes.",
-            server.turn_seconds // 60,
-        ),
-        "defaults": say(
-            "Default level: {level}. Default variant: {variant}.", level=level, variant=variant
-        ),
-        "emojis": say("The pad shows X as {x} and O as {o}.", x=x, o=o),
-        "language": _language(server.language),
-        "games": say_counted(
-            "A channel holds {count} game at a time.",
-            "A channel holds {count} games at a time.",
-            server.games_per_channel,
-        ),
-    }
-    listed = (f"`{name}` {text}" for name, text in lines.items())
+    listed = (f"`{name}` {text}" for name, text in _lines(server).items())
     return Screen("\n".join(("### " + say("This server's settings"), *listed)))
+
+
+def draw_change(name: str, old: Server, new: Server) -> Screen:
+    """Say what one subcommand's setting is now, and what it was if that differs."""
+    was, now = _lines(old)[name], _lines(new)[name]
+    before = "" if was == now else "\n-# " + say("Before: {setting}", setting=was)
+    return Screen(say("**Saved.** {setting}", setting=now) + before)
 
 
 def draw_channel_picker(server: Server) -> Screen:
@@ -110,6 +96,41 @@ def standard_spelling(mark: str) -> str:
 
 def _bare(mark: str) -> str:
     return _INVISIBLE.sub("", mark)
+
+
+def _lines(server: Server) -> dict[str, str]:
+    """Describe each setting, by the name of the subcommand that changes it."""
+    x, o = (server.emojis or USUAL_MARKS).split()
+    level, variant = say(LEVEL_NAMES[server.level]), say(VARIANTS[server.variant].TITLE)
+    return {
+        "channels": _channels(server),
+        "roles": _roles(server),
+        "cooldown": _cooldown(server.cooldown_seconds),
+        "clock": _clock(server),
+        "defaults": say(
+            "Default level: {level}. Default variant: {variant}.", level=level, variant=variant
+        ),
+        "emojis": say("The pad shows X as {x} and O as {o}.", x=x, o=o),
+        "language": _language(server.language),
+        "games": _games(server.games_per_channel),
+    }
+
+
+def _clock(server: Server) -> str:
+    if server.is_clock_set:
+        text = phrase("Time for each turn: {duration}. Players may choose less.")
+    else:
+        text = phrase("Time for each turn: {duration}. Players may choose more or less.")
+    return say(text, duration=duration(server.turn_seconds))
+
+
+def _games(count: int) -> str:
+    if not count:
+        text = phrase("A channel has one game, or up to {most} if players ask for more.")
+        return say(text, most=MOST_GAMES)
+    return say_counted(
+        "A channel holds {count} game at a time.", "A channel holds {count} games at a time.", count
+    )
 
 
 def _channels(server: Server) -> str:

@@ -3,19 +3,20 @@
 from bot.computer.levels import LEVELS
 from bot.game import VARIANTS
 from bot.language import phrase, say, say_counted
-from bot.screens.buttons import ID, INDEX, VARIANT, Form
+from bot.screens.buttons import ID, INDEX, VARIANT, Form, optional
 from bot.screens.commentary import series_score
-from bot.screens.screen import Button, Screen, mention, rows_of
-from bot.screens.words import LEVEL_NAMES
+from bot.screens.invitations import more, play_computer
+from bot.screens.screen import Button, Screen, mention, page_turners, rows_of
+from bot.screens.words import computer_at
 from bot.sessions.rating import GAMES_TO_RANK
 from bot.sessions.standings import PAGE_SIZE, Leaderboard, Stats
 from bot.storage.ratings import Rating
 from bot.storage.records import PEOPLE, Record
 
-STATS = Form("stats", user_id=ID, variant=VARIANT)
+STATS = Form("stats", user_id=ID, variant=optional(VARIANT))
 LEADERBOARD = Form("leaderboard", variant=VARIANT, page=INDEX)
 
-_OPPONENTS = {PEOPLE: phrase("people")} | {str(level): name for level, name in LEVEL_NAMES.items()}
+_SIGNS = {"W": "✅", "D": "🤝", "L": "❌"}
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
@@ -23,14 +24,14 @@ def draw_stats(stats: Stats) -> Screen:
     """Draw one player's card."""
     player, title = mention(stats.user_id), say(VARIANTS[stats.variant].TITLE)
     if not stats.records:
-        text = say("{player} has no results here yet. `/ttt start` begins a game.", player=player)
-        return Screen(text)
+        text = say("{player} has no results here yet.", player=player)
+        return Screen(text, ((play_computer(), more()),))
     lines = (
         f"### {player} · {title}",
         _standing(stats.rating, stats.place),
-        _card(stats.records),
-        *_feats(stats.records),
+        *_card(stats.records),
         _head_to_head(stats.against_asker),
+        "-# " + say("Beside each heading: the last five games, the latest on the right."),
     )
     buttons = [
         Button(STATS.id(user_id=stats.user_id, variant=variant), say(VARIANTS[variant].TITLE))
@@ -48,7 +49,7 @@ def draw_leaderboard(leaderboard: Leaderboard) -> Screen:
     for place, (user_id, points) in enumerate(
         leaderboard.leaders, leaderboard.page * PAGE_SIZE + 1
     ):
-        medal = _MEDALS.get(place, "")
+        medal = "" if user_id in leaderboard.winless else _MEDALS.get(place, "")
         lines.append(f"`{place:>2}` **{points}** {mention(user_id)} {medal}".strip())
     if not leaderboard.leaders:
         lines.append(
@@ -59,17 +60,12 @@ def draw_leaderboard(leaderboard: Leaderboard) -> Screen:
     if leaderboard.rating:
         standing = _standing(leaderboard.rating, leaderboard.place)
         lines.append(f"\n{mention(leaderboard.rating.user_id)} · {standing}")
-
-    def turn(label: str, page: int, *, exists: bool) -> Button:
-        return Button(
-            LEADERBOARD.id(variant=leaderboard.variant, page=page), label, disabled=not exists
-        )
-
-    buttons = (
-        turn(say("Previous"), leaderboard.page - 1, exists=leaderboard.page > 0),
-        turn(say("Next"), leaderboard.page + 1, exists=leaderboard.has_more),
+    turners = page_turners(
+        lambda page: LEADERBOARD.id(variant=leaderboard.variant, page=page),
+        leaderboard.page,
+        leaderboard.has_more,
     )
-    return Screen("\n".join(lines), (buttons,) if leaderboard.page or leaderboard.has_more else ())
+    return Screen("\n".join(lines), turners)
 
 
 def _standing(rating: Rating | None, place: int | None) -> str:
@@ -77,6 +73,9 @@ def _standing(rating: Rating | None, place: int | None) -> str:
         return ""
     if place:
         return say("Rating **{points}**, in place **{place}**.", points=rating.points, place=place)
+    if rating.only_opponent is None and rating.games >= GAMES_TO_RANK:  # They had left the server.
+        text = phrase("Rating **{points}**, off the leaderboard until the next game here.")
+        return say(text, points=rating.points)
     if rating.only_opponent is not None and rating.games >= GAMES_TO_RANK - 1:
         text = phrase("Rating **{points}**, provisional until it rests on two opponents.")
         return say(text, points=rating.points)
@@ -88,33 +87,35 @@ def _standing(rating: Rating | None, place: int | None) -> str:
     )
 
 
-def _card(records: dict[str, Record]) -> str:
-    """Words come last in a row, where their width in any script shifts nothing."""
-    # Translators: one narrow letter each for won, drawn and lost.
-    letters = say("WDL")
-    width = len(str(max(max(r.wins, r.draws, r.losses) for r in records.values()))) + 1
-    rows = ["".join(letter.rjust(width) for letter in letters)]
-    for against, record in records.items():
-        counts = "".join(str(n).rjust(width) for n in (record.wins, record.draws, record.losses))
-        form = record.form[::-1].translate(str.maketrans("WDL", letters))
-        rows.append(f"{counts}  {form:<5}  {say(_OPPONENTS[against])}")
-    legend = say("Each row: won, drawn, lost, recent form (latest last), and the opponent.")
-    return "```\n" + "\n".join(rows) + f"\n```\n-# {legend}"
-
-
-def _feats(records: dict[str, Record]) -> list[str]:
-    lines = []
-    if (people := records.get(PEOPLE)) and people.wins:
-        text = phrase("Winning streak against people: **{now}** now, **{best}** at best.")
-        lines.append(say(text, now=people.streak, best=people.best_streak))
-    if beaten := [records[level] for level in LEVELS if level in records and records[level].wins]:
-        top = beaten[-1]
-        lines.append(
-            say("Strongest level beaten: **{level}**.", level=say(_OPPONENTS[top.against]))
-        )
-        text = phrase("Winning streak at that level: **{now}** now, **{best}** at best.")
-        lines.append(say(text, now=top.streak, best=top.best_streak))
+def _card(records: dict[str, Record]) -> list[str]:
+    """Give a few lines for each opponent. Streaks are against people and the top level beaten."""
+    lines = _record(say("Against people"), records[PEOPLE]) if PEOPLE in records else []
+    if PEOPLE in records and records[PEOPLE].wins:
+        lines.append(_streak(records[PEOPLE]))
+    played = [level for level in LEVELS if level in records]
+    beaten = [level for level in played if records[level].wins]
+    for level in played:
+        lines += _record(computer_at(level), records[level])
+        if level in beaten[-1:]:
+            lines += ["-# " + say("The strongest level beaten."), _streak(records[level])]
     return lines
+
+
+def _record(heading: str, record: Record) -> list[str]:
+    form = "".join(_SIGNS[result] for result in reversed(record.form))
+    # Translators: the three parts should fit on one line of a phone.
+    totals = say(
+        "Won **{wins}** · Drawn **{draws}** · Lost **{losses}**",
+        wins=record.wins,
+        draws=record.draws,
+        losses=record.losses,
+    )
+    return [f"**{heading}**  {form}", totals]
+
+
+def _streak(record: Record) -> str:
+    text = phrase("Wins in a row: {now} now, {best} at best.")
+    return "-# " + say(text, now=record.streak, best=record.best_streak)
 
 
 def _head_to_head(record: Record | None) -> str:

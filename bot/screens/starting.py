@@ -1,23 +1,33 @@
 """The buttons that start a game, and why a start is refused."""
 
-from bot.language import phrase, say
-from bot.model import ANYONE, COMPUTER, Game
-from bot.screens.buttons import FIRST, ID, LEVEL, VARIANT, Form
+from functools import lru_cache
+
+from bot.computer.levels import LEVELS, Level
+from bot.game import VARIANTS
+from bot.language import phrase, say, spoken
+from bot.model import FORGOTTEN, First, Game
+from bot.screens.buttons import FIRST, ID, LEVEL, PACE, VARIANT, Form, optional
+from bot.screens.challenge import ACCEPT
+from bot.screens.invitations import BEGIN, challenge_anyone, opponent, play_computer
 from bot.screens.playing import show_board_button
 from bot.screens.refusals import Explanations, fill, saying
-from bot.screens.screen import Button, Colour, Screen
+from bot.screens.screen import Button, Colour, Menu, Screen
+from bot.screens.words import LEVEL_NAMES
+from bot.sessions.admission import is_idle
 from bot.sessions.request import Refusal
-
-
-def _opponent(text: str) -> int:
-    return int(text) if int(text) in {COMPUTER, ANYONE} else int(ID(text))
-
 
 START = Form("start", variant=VARIANT, level=LEVEL, first=FIRST)
 AFRESH = Form(
-    "afresh", game_id=ID, variant=VARIANT, level=LEVEL, first=FIRST, opponent_id=_opponent
+    "afresh",
+    game_id=ID,
+    variant=VARIANT,
+    level=LEVEL,
+    first=FIRST,
+    opponent_id=opponent,
+    pace=optional(PACE),
 )
-REMATCH = Form("rematch", game_id=ID)
+REMATCH = Form("rematch", game_id=ID, leaving=optional(ID))
+PLAY_WINNER = Form("winner", game_id=ID)
 
 UNSEEN = phrase(
     "Discord shows my replies here only to you, so nobody could join this game. "
@@ -34,45 +44,111 @@ def play_again_button(game: Game) -> Button:
     return Button(again, say("Play again"), colour=Colour.BLUE)
 
 
+def next_game_buttons(game: Game) -> tuple[Button, ...]:
+    """Return Play again, and the harder game that a finished board offers, if there is one."""
+    again = play_again_button(game)
+    if game.kind == "computer" and (harder := LEVELS[LEVELS.index(game.level) + 1 :]):
+        level_up = START.id(variant=game.variant, level=harder[0], first=game.first)
+        return again, Button(level_up, say("Next level"))
+    if game.is_duel and game.winner is not None and game.players[game.winner] != FORGOTTEN:
+        return again, Button(PLAY_WINNER.id(game_id=game.id), say("Play the winner"))
+    return (again,)
+
+
+def change_menu(game: Game) -> Menu:
+    """Return the games against the computer that differ from this one in level or in variant."""
+    return _change_menu(game.variant, game.level, game.first, spoken())
+
+
+@lru_cache(maxsize=512)
+def _change_menu(variant: str, level: Level, first: First, language: str) -> Menu:
+    def option(variant: str, level: Level) -> Button:
+        label = f"{say(VARIANTS[variant].TITLE)} · {say(LEVEL_NAMES[level])}"
+        return Button(START.id(variant=variant, level=level, first=first), label)
+
+    levels = [option(variant, each) for each in LEVELS if each != level]
+    variants = [option(each, level) for each in VARIANTS if each != variant]
+    return Menu("change", say("Play another level or variant…"), (*levels, *variants))
+
+
+def _others_playing(refusal: Refusal) -> Screen:
+    assert refusal.setup
+    text = phrase("[A game]({link}) is being played here. Watch it, or play beside it.")
+    too = Button(BEGIN.id(**refusal.setup._asdict()), say("Start mine too"), colour=Colour.BLUE)
+    return Screen(fill(text, refusal), ((too,),))
+
+
 def _busy_with_yours(refusal: Refusal) -> Screen:
     assert refusal.game
+    if is_idle(refusal.game, refusal.until or 0):
+        text = phrase("You have [an idle game]({link}) here. Leaving it costs you nothing.")
+        leave = Button(_going_on(refusal, refusal.game.id), say("Leave it and go on"))
+    else:
+        text = phrase("You're already playing [a game]({link}) here. Leaving it is resigning.")
+        label = say("Resign and go on")
+        leave = Button(_going_on(refusal, refusal.game.id), label, colour=Colour.RED)
+    return Screen(fill(text, refusal), ((show_board_button(refusal.game), leave),))
+
+
+def _going_on(refusal: Refusal, leaving: int) -> str:
+    """Return the id that leaves a game, and then does what the user was refused."""
+    if answering := refusal.answering:
+        form = ACCEPT if answering.is_challenge else REMATCH
+        return form.id(game_id=answering.id, leaving=leaving)
     assert refusal.setup
-    text = phrase(
-        "You're already playing [a game]({link}) here. To play two at once, start one in a thread."
-    )
-    afresh = AFRESH.id(game_id=refusal.game.id, **refusal.setup._asdict())
-    resign = Button(afresh, say("Resign and start afresh"), colour=Colour.RED)
-    return Screen(fill(text, refusal), ((show_board_button(refusal.game), resign),))
+    return AFRESH.id(game_id=leaving, **refusal.setup._asdict())
+
+
+def _rematch_under_way(refusal: Refusal) -> Screen:
+    assert refusal.game
+    text = fill(phrase("Your [rematch]({link}) has already begun."), refusal)
+    return Screen(text, ((show_board_button(refusal.game),),))
 
 
 REFUSALS: Explanations = {
-    "a bot": saying(phrase("Other bots can't play. Leave out `opponent` to play me.")),
+    "a bot": saying(phrase("Other bots can't play, but I can."), play_computer),
     "already offered": saying(
         phrase("You've offered a rematch. Now your opponent must press **Play again**.")
     ),
     "busy": saying(
         phrase(
-            "[A game]({link}) is being played here. Start yours in a thread or a DM, or wait: "
-            "if nobody moves, this channel is free {free}."
+            "This channel has no room for another game. "
+            "If nobody moves in [this one]({link}), there will be room {free}."
         )
     ),
     "busy with yours": _busy_with_yours,
     "cooling down": saying(
         phrase("This server has a pause between games. You can start one {when}.")
     ),
+    "just declined": saying(
+        phrase("{guest} has just declined. You can challenge them again {when}."),
+        play_computer,
+        challenge_anyone,
+    ),
+    "level ignored": saying(phrase("I ignored `level`, which is for games against the computer.")),
     "no room yet": saying(
-        phrase("[Another game]({link}) is being played here. Try again when it has ended.")
+        phrase("Your opponent is in [another game]({link}) here. Try again when it has ended.")
     ),
     "nobody here": saying(
-        phrase("Only you and I are here. Challenge people in a server, group chat or their DM.")
+        phrase("Only you and I are here. Challenge people in a server, group chat or their DM."),
+        play_computer,
     ),
-    "opponent gone": saying(phrase("Your opponent has left. `/ttt open` invites anyone here.")),
+    "opponent gone": saying(phrase("That player has left."), play_computer, challenge_anyone),
     "opponent's role": saying(
         phrase("You can only challenge people with one of these roles: {roles}")
     ),
     "opted out": saying(
-        phrase("{guest} has turned challenges off. `/ttt open` invites anyone here.")
+        phrase("{guest} has turned challenges off."), play_computer, challenge_anyone
     ),
+    "others playing": _others_playing,
+    "own win": saying(
+        phrase("You're the winner! That button lets others challenge you."), challenge_anyone
+    ),
+    "pace ignored": saying(phrase("I ignored `pace`, as only games between people have a clock.")),
+    "pace too slow": saying(
+        phrase("This server's admins allow no turn that long, so the challenge has their longest.")
+    ),
+    "rematch under way": _rematch_under_way,
     "wrong channel": saying(
         phrase("In this server, games are played in {channels}, and their threads.")
     ),

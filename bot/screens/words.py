@@ -1,9 +1,11 @@
-"""Names for squares and levels, which many screens use."""
+"""Names for squares, levels and lengths of time, which many screens use."""
+
+from collections.abc import Iterable
 
 from bot.computer.levels import Level
 from bot.game.rules import Square
 from bot.game.squares import square_name
-from bot.language import phrase
+from bot.language import phrase, say, say_counted
 from bot.model import Game
 
 LEVEL_NAMES: dict[Level, str] = {
@@ -14,9 +16,30 @@ LEVEL_NAMES: dict[Level, str] = {
 }
 
 
+def computer_at(level: Level) -> str:
+    """Name the computer as a player."""
+    return say("Computer ({level})", level=say(LEVEL_NAMES[level]))
+
+
+def duration(seconds: int) -> str:
+    """Give a length of time in the largest unit that divides it."""
+    if seconds % 60:
+        return say_counted("{count} second", "{count} seconds", seconds)
+    if seconds % 3600:
+        return say_counted("{count} minute", "{count} minutes", seconds // 60)
+    if seconds % 86_400:
+        return say_counted("{count} hour", "{count} hours", seconds // 3600)
+    return say_counted("{count} day", "{count} days", seconds // 86_400)
+
+
 def name(game: Game, square: Square) -> str:
     """Name one of a game's squares."""
     return square_name(square, game.rules.SIZE)
+
+
+def names(game: Game, squares: Iterable[Square]) -> str:
+    """List some of a game's squares."""
+    return ", ".join(name(game, square) for square in squares)
 
 
 def example_square(game: Game) -> str:

@@ -36,6 +36,11 @@ def change(db: Connection, request: Request, /, **changes: Any) -> Server:
     return new
 
 
+def revise(db: Connection, request: Request, /, **changes: Any) -> tuple[Server, Server]:
+    """Change some settings, and return them all as they were and as they are."""
+    return settings(db, request), change(db, request, **changes)
+
+
 def reset(db: Connection, request: Request) -> Server:
     """Put every setting back to its default."""
     return change(db, request, **Server._field_defaults)
@@ -74,6 +79,8 @@ def stop_game(db: Connection, request: Request, player_id: int | None) -> Outcom
     return Outcome(game if game.ending else store(db, touch(end(game, "stopped"), request)))
 
 
-def reset_leaderboard(db: Connection, request: Request, variant: str | None) -> None:
-    """Erase the ratings of one variant, or of all. Wins and losses stay in the stats."""
-    ratings.reset(db, request.scope_id, [variant] if variant else list(VARIANTS))
+def reset_leaderboard(
+    db: Connection, request: Request, variant: str | None, user_id: int | None = None
+) -> None:
+    """Erase everybody's ratings or one player's, in one variant or all. The stats stay."""
+    ratings.reset(db, request.scope_id, [variant] if variant else list(VARIANTS), user_id)

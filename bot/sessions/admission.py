@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.compat import retired_from
 from bot.model import Game
+from bot.sessions import pings
 from bot.sessions.clocks import settle
-from bot.sessions.request import Refused, Request, Setup
+from bot.sessions.request import Refused, Request
 from bot.sessions.results import store
-from bot.sessions.turns import end, touch
+from bot.sessions.turns import end, forfeit, touch, without_rematch_offer
 from bot.storage import Connection, games, servers
 from bot.storage.database import lock
 from bot.storage.servers import Server
@@ -17,20 +18,25 @@ from bot.storage.servers import Server
 __getattr__ = retired_from(__name__)
 
 IDLE_SECONDS = 5 * 60
-"""How long a game without a clock holds its slot after the last move."""
+"""How long a game without a clock counts as active after the last move."""
+
+MOST_GAMES = 10
+"""In one channel, unless its admins have chosen a number."""
 
 
 class Room(NamedTuple):
-    """A slot in a channel, and the idle games that must end before it can be taken."""
+    """A slot in a channel, and the games that must end before it can be taken."""
 
     slot: int
-    in_the_way: list[Game]
+    own: list[Game]  # The game that the user is leaving, if any.
+    idle: list[Game]  # In a full channel, the one that has been idle longest.
+    active: list[Game]  # Other people's games that are being played beside it.
 
 
 def enter(db: Connection, request: Request) -> list[Game]:
-    """Return the channel's games. Nobody else can begin one there until this action is over."""
+    """Return the channel's games and offers. Nobody else can begin one until this action ends."""
     lock(db, request.channel_id)
-    return games.in_channel(db, request.channel_id, request.id)
+    return games.in_channel_with_offers(db, request.channel_id, request.id, request.now)
 
 
 def require_welcome(
@@ -69,28 +75,69 @@ def live_games(db: Connection, request: Request, here: list[Game]) -> list[Game]
 
 
 def find_room(
-    request: Request, server: Server, live: list[Game], players: set[int], setup: Setup | None
+    request: Request,
+    server: Server,
+    live: list[Game],
+    players: set[int],
+    leaving: int | None,
+    **purpose: Any,
 ) -> Room:
-    """Find a slot for these players, or refuse. With a `setup`, a refusal can offer to go on."""
-    # A player is in one game at most, so theirs must go. Then go those that are idle longest.
-    theirs = [game for game in live if players.intersection(game.players)]
-    others = sorted((game for game in live if game not in theirs), key=free_at)
-    in_the_way = theirs + others[: max(0, len(others) + 1 - server.games_per_channel)]
-    for game in in_the_way:
-        if request.now < free_at(game):
-            is_player = request.user_id in game.players
-            if setup is None or (game in theirs and not is_player):
-                raise Refused("no room yet", game)
-            raise Refused("busy with yours" if is_player else "busy", game, setup=setup)
-    taken = {game.slot for game in live if game not in in_the_way}
-    return Room(next(number for number in count() if number not in taken), in_the_way)
+    """Find a slot for these players, or refuse. Nothing is changed yet.
+
+    The user has agreed to leave the game with the id `leaving`. If they must be asked about
+    another, the `purpose` goes into the refusal, so that its button can carry on.
+    """
+    own = [game for game in live if request.user_id in game.players]
+    others = sorted((game for game in live if game not in own), key=free_at)
+    for game in others:
+        if players.intersection(game.players):
+            raise Refused("no room yet", game)
+    too_many = len(others) + 1 - (server.games_per_channel or MOST_GAMES)
+    idle, staying = others[: max(0, too_many)], others[max(0, too_many) :]
+    for game in idle:
+        if not is_idle(game, request.now):
+            raise Refused("busy", game)
+    for game in own:
+        if game.has_begun and game.id != leaving:
+            raise Refused("busy with yours", game, until=request.now, **purpose)
+    taken = {game.slot for game in staying}
+    slot = next(number for number in count() if number not in taken)
+    return Room(slot, own, idle, [game for game in staying if not is_idle(game, request.now)])
 
 
-def vacate(db: Connection, request: Request, room: Room) -> list[Game]:
-    """End the idle games that stand in a room's way, and return them."""
-    return [store(db, touch(end(game, "abandoned"), request)) for game in room.in_the_way]
+def leave(db: Connection, request: Request, room: Room) -> list[Game]:
+    """End the user's own game, if they have one. Only leaving an active game is resigning it."""
+    left = []
+    for game in room.own:
+        if not (game.has_begun or game.is_duel):
+            over = end(game, "superseded")
+        elif is_idle(game, request.now):
+            over = end(game, "made way")
+        else:
+            over = forfeit(game, request.user_id, "resigned")
+        news = pings.news_from(db, over, request.user_id, request.now)
+        left.append(store(db, touch(over, request, **news)))
+    return left
+
+
+def move_in(
+    db: Connection, request: Request, room: Room, here: list[Game], game: Game
+) -> tuple[Game, ...]:
+    """Clear a room for a game, and withdraw what its players had on offer. Return what changed."""
+    cleared = [end(idle, "made way") for idle in room.idle]
+    for old in here:
+        if old.is_challenge and old.host_id in game.players and old.id != game.id:
+            cleared.append(end(old, "withdrawn"))
+        elif old.rematch_by in game.players:
+            cleared.append(without_rematch_offer(old))
+    return (*leave(db, request, room), *(store(db, touch(old, request)) for old in cleared))
+
+
+def is_idle(game: Game, now: int) -> bool:
+    """Say whether a live game has stopped being active. One with a clock never does."""
+    return now >= free_at(game)
 
 
 def free_at(game: Game) -> int:
-    """Return when a live game stops holding its slot if nobody moves."""
+    """Return when a live game stops being active if nobody moves."""
     return game.deadline or game.updated_at + IDLE_SECONDS

@@ -1,29 +1,27 @@
 """Answering a challenge, which holds neither its channel nor its guest until it is accepted."""
 
 from bot.model import ANYONE, Game
-from bot.sessions.admission import enter, find_room, live_games, require_welcome, vacate
+from bot.sessions.admission import enter, require_welcome
 from bot.sessions.finding import find_game
 from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
 from bot.sessions.results import store
-from bot.sessions.starting import start
+from bot.sessions.starting import start, take_up
 from bot.sessions.turns import end, touch
 from bot.storage import Connection, games, opt_outs, servers
 
 
-def accept(db: Connection, request: Request, game_id: int) -> Outcome:
-    """Begin the game. The challenge's message becomes its board."""
+def accept(db: Connection, request: Request, game_id: int, leaving: int | None = None) -> Outcome:
+    """Begin the game. Its board replaces the challenge, or follows the question about `leaving`."""
     here = enter(db, request)
     game = find_game(db, request, game_id)
-    if not game.is_challenge:
-        return _too_late(game, request)
-    _require_guest(game, request)
-    server = servers.load(db, request.guild_id)
-    require_welcome(request, server)
-    players = {game.host_id, request.user_id}
-    room = find_room(request, server, live_games(db, request, here), players, None)
-    others = tuple(vacate(db, request, room))
-    game = touch(game._replace(guest_id=request.user_id, slot=room.slot), request)
-    return Outcome(store(db, game), others=others)
+    if game.is_challenge:
+        _require_guest(game, request)
+        server = servers.load(db, request.guild_id)
+        require_welcome(request, server)
+        outcome = take_up(db, request, server, here, game, leaving)
+    else:
+        outcome = _too_late(game, request)
+    return outcome._replace(anew=leaving is not None and not outcome.aside)
 
 
 def decline(db: Connection, request: Request, game_id: int) -> Outcome:
@@ -52,10 +50,11 @@ def play_computer_instead(db: Connection, request: Request, game_id: int) -> Out
         return _too_late(game, request)
     _require_host(game, request)
     is_unused = game.ending in {None, "lapsed"} and not game.gave_way
-    started = start(db, request, Setup(game.variant, game.level, game.first), is_paid_for=is_unused)
+    setup = Setup(game.variant, game.level, game.first)
+    started = start(db, request, setup, is_paid_for=is_unused, goes_ahead=True)
+    game = games.get(db, game.id)  # Beginning a game has withdrawn it, unless it had lapsed.
     if is_unused:
-        used = end(game, game.ending or "withdrawn")._replace(gave_way=True)
-        game = store(db, touch(used, request))
+        game = store(db, touch(game._replace(gave_way=True), request))
     return started._replace(others=(*started.others, game))
 
 

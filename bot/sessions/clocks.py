@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from bot.compat import retired_from
 from bot.model import Game
+from bot.sessions import pings
 from bot.sessions.news import Changed, Event, announce
 from bot.sessions.request import Request
 from bot.sessions.results import REDRAW_SECONDS, store
 from bot.sessions.thinking import RETHINK_SECONDS
-from bot.sessions.turns import end, forfeit, touch
+from bot.sessions.turns import end, forfeit, has_reminder, touch, without_rematch_offer
 from bot.storage import Connection, deadlines, games
 from bot.storage.deadlines import Shard
 
@@ -19,13 +20,6 @@ SWEEP_LIMIT = 32  # Few enough that a move does not queue long behind them.
 
 _OUTAGE_SECONDS = 4 * SWEEP_SECONDS  # A longer silence means that the bot was away.
 _GRACE_SECONDS = 5 * 60  # Time to notice that it is back.
-
-
-@dataclass(frozen=True)
-class RunningLow(Event):
-    """The player on turn has little time left."""
-
-    game: Game
 
 
 @dataclass(frozen=True)
@@ -45,7 +39,7 @@ def settle(db: Connection, request: Request, game: Game) -> Game:
     game = games.find(db, game.id) or game
     if not _is_overdue(game, request.now):
         return game
-    return store(db, touch(_run_out(game), request))
+    return store(db, touch(_run_out(db, game, request.now), request))
 
 
 def due(db: Connection, shard: Shard, now: int, lag: int = 0) -> list[Game]:
@@ -62,18 +56,26 @@ def ring(db: Connection, game_id: int, now: int) -> Game | None:
 
 def _ring(db: Connection, game: Game, now: int) -> Game:
     if _is_overdue(game, now):
-        return store(db, _run_out(game)._replace(updated_at=now))
+        return store(db, _run_out(db, game, now)._replace(updated_at=now))
     if game.awaits_computer:
         game = store(db, game._replace(alarm_at=now + RETHINK_SECONDS), is_visible=False)
         announce(db, MoveOwed(game))
         return game
+    if game.rematch_until and game.rematch_until <= now:
+        return store(db, without_rematch_offer(game)._replace(updated_at=now))
+
+    if pinged := pings.due(game, now):
+        game = pings.deliver(game, pinged, now)
+    else:  # It is the reminder, or a deadline that downtime has moved.
+        pinged = game.player_to_move if game.phase == "live" and has_reminder(game) else None
+        game = game._replace(alarm_at=game.deadline or game.rematch_until, owed=())
     # A new deadline is drawn, but is no new turn: `is_unshown` must stay as it is.
     redraw_at = now + REDRAW_SECONDS if game.was_extended else game.redraw_at
-    game = store(db, game._replace(alarm_at=game.deadline, redraw_at=redraw_at), is_visible=False)
+    game = store(db, game._replace(redraw_at=redraw_at), is_visible=False)
     if game.was_extended:
         announce(db, Changed(game))
-    if game.phase == "live":
-        announce(db, RunningLow(game))
+    if pinged and pings.wants_pings(db, pinged):
+        announce(db, pings.PingDue(game, pinged))
     return game
 
 
@@ -81,12 +83,13 @@ def _is_overdue(game: Game, now: int) -> bool:
     return game.deadline is not None and game.deadline <= now
 
 
-def _run_out(game: Game) -> Game:
+def _run_out(db: Connection, game: Game, now: int) -> Game:
     if game.is_challenge:
         return end(game, "lapsed")
-    if game.is_unshown:  # Nobody loses on a turn that they could not see.
-        return end(game, "cancelled")
-    return forfeit(game, game.player_to_move, "timed out")
+    late = game.player_to_move
+    # Nobody loses on a turn that they could not see.
+    over = end(game, "cancelled") if game.is_unshown else forfeit(game, late, "timed out")
+    return over._replace(**pings.news_from(db, over, late, now))
 
 
 def _was_away(shard: Shard, seen_at: int, now: int) -> bool:

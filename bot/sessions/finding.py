@@ -14,12 +14,28 @@ def find_game(db: Connection, request: Request, game_id: int | None = None) -> G
     return settle(db, request, game)
 
 
+def begun_game(db: Connection, request: Request, game_id: int) -> Game:
+    """Return a game for a button that only boards have, and no challenge."""
+    game = find_game(db, request, game_id)
+    if game.is_challenge or game.came_to_nothing:
+        raise Refused("game over" if game.ending else "unknown button")
+    return game
+
+
 def finished_game(db: Connection, request: Request, game_id: int) -> Game:
     """Return a game for a button that only finished boards have."""
     game = find_game(db, request, game_id)
     if game.phase != "over":
         raise Refused("unknown button")
     return game
+
+
+def reviewable_game(db: Connection, request: Request, game_id: int) -> Game:
+    """Return a finished game of this channel's, or one of the user's own from anywhere."""
+    game = games.find(db, game_id)
+    if game and game.ending and request.user_id in game.players:
+        return game
+    return finished_game(db, request, game_id)
 
 
 def playable_game(db: Connection, request: Request) -> Game | None:

@@ -1,9 +1,10 @@
 """Forgetting a user, at their own request or the operator's."""
 
 from bot.model import Game
+from bot.sessions import pings
 from bot.sessions.results import store
 from bot.sessions.turns import end, forfeit
-from bot.storage import Connection, erasing
+from bot.storage import Connection, erasing, games
 from bot.storage.database import lock
 
 
@@ -11,14 +12,15 @@ def forget(db: Connection, user_id: int, now: int) -> tuple[list[Game], int]:
     """End a user's games and erase them. Return the games that this ended, and count them all."""
     lock(db, user_id)
     ended = [
-        store(db, _leave(game._replace(updated_at=now), user_id))
-        for game in erasing.unfinished_games(db, user_id)
+        store(db, _leave(db, game, user_id, now)._replace(updated_at=now))
+        for game in games.unfinished_of(db, user_id)
     ]
     return ended, erasing.erase_user(db, user_id)
 
 
-def _leave(game: Game, user_id: int) -> Game:
+def _leave(db: Connection, game: Game, user_id: int, now: int) -> Game:
     """Being forgotten is no way out of a loss."""
     if game.is_challenge:
         return end(game, "withdrawn" if user_id == game.host_id else "declined")
-    return forfeit(game, user_id, "resigned")
+    over = forfeit(game, user_id, "resigned")
+    return over._replace(**pings.news_from(db, over, user_id, now))

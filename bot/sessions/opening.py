@@ -3,7 +3,8 @@
 from zlib import crc32
 
 from bot.game.rules import Side, other
-from bot.model import Game
+from bot.model import PACES, Game
+from bot.sessions import pings
 from bot.sessions.news import Changed, announce
 from bot.sessions.request import Place, Setup
 from bot.sessions.thinking import answer_if_known
@@ -29,7 +30,15 @@ def draft(game_id: int, place: Place, server: Server, setup: Setup, host_id: int
         language=server.language or place.language,
         emojis=server.emojis,
     )
-    return game._replace(turn_seconds=server.turn_seconds) if game.is_duel else game
+    if not game.is_duel:
+        return game
+    asked = PACES[setup.pace] if setup.pace else server.turn_seconds
+    return game._replace(turn_seconds=allowed_turn(server, asked))
+
+
+def allowed_turn(server: Server, seconds: int) -> int:
+    """Return a turn's length, cut to the admins' clock if they have set one."""
+    return min(seconds, server.turn_seconds) if server.is_clock_set else seconds
 
 
 def follow_on(game: Game, last: Game) -> Game:
@@ -39,7 +48,7 @@ def follow_on(game: Game, last: Game) -> Game:
         host_id=last.host_id,
         guest_id=last.guest_id,
         host_side=other(last.host_side),
-        series_id=last.series_id or last.id,
+        series_id=last.series,
         host_wins=host_wins,
         guest_wins=guest_wins,
         draws=draws,
@@ -49,7 +58,8 @@ def follow_on(game: Game, last: Game) -> Game:
 def open_game(db: Connection, game: Game, slot: int | None, now: int) -> Game:
     """Store a draft as a live game in a slot, or as a challenge if it is given none."""
     game = answer_if_known(game._replace(slot=slot, updated_at=now), now)
-    game = games.add(db, restart_clock(game, now))
+    game = restart_clock(game, now)
+    game = games.add(db, game._replace(alarm_at=pings.alarm(game)) if game.owed else game)
     announce(db, Changed(game))
     return game
 

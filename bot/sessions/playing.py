@@ -1,13 +1,15 @@
 """Acting on a game under way."""
 
+from bot.game import LONG_VARIANTS, ultimate
 from bot.game.rules import Square
 from bot.game.squares import parse_square
 from bot.model import Game
+from bot.sessions import pings
 from bot.sessions.finding import find_game, require_player
-from bot.sessions.request import Outcome, Refused, Request
+from bot.sessions.request import Outcome, Refusal, Refused, Request
 from bot.sessions.results import store
 from bot.sessions.thinking import answer_if_known
-from bot.sessions.turns import end, forfeit, place, touch
+from bot.sessions.turns import clock_alarm, end, forfeit, place, touch
 from bot.storage import Connection, games
 
 
@@ -33,9 +35,11 @@ def choose_board(
 ) -> Outcome:
     """Put a small board on the pad. Nothing is stored, so the choice can be taken back."""
     game = find_game(db, request, game_id)
-    return Outcome(
-        game, chosen=small if _press_counts(game, request, moves_seen, message_id) else None
-    )
+    if not _press_counts(game, request, moves_seen, message_id):
+        return Outcome(game)
+    if small is not None and small not in ultimate.boards_in_play(game.moves):
+        raise Refused("out of play", game)
+    return Outcome(game, chosen=small)
 
 
 def type_move(db: Connection, request: Request, entry: str) -> Outcome:
@@ -65,15 +69,46 @@ def resign(db: Connection, request: Request, game_id: int | None = None) -> Outc
         return Outcome(game)
     require_player(game, request)
     game = answer_if_known(forfeit(game, request.user_id, "resigned"), request.now)
-    return Outcome(store(db, touch(game, request)))
+    news = pings.news_from(db, game, request.user_id, request.now)
+    return Outcome(store(db, touch(game, request, **news)))
 
 
-def take_hint(db: Connection, request: Request, game_id: int | None = None) -> Game:
-    """Return the game to give a hint in, and note that it had one."""
+def own_live_game(db: Connection, request: Request, game_id: int | None) -> Game:
+    """Return a game that the user is playing, or refuse."""
     game = find_game(db, request, game_id)
     if game.ending:
         raise Refused("game over", game)
     require_player(game, request)
+    return game
+
+
+def agree_to_draw(db: Connection, request: Request, game_id: int, *, may_offer: bool) -> Outcome:
+    """Take up the opponent's offer of a draw, or else make one. The clock runs on."""
+    game = find_game(db, request, game_id)
+    if not (game.is_duel and game.variant in LONG_VARIANTS) or game.is_challenge:
+        raise Refused("unknown button")
+    if game.ending or game.interaction_id == request.id:
+        return Outcome(game)
+    require_player(game, request)
+    side = game.players.index(request.user_id)
+    if game.draw_offered_by == side:
+        raise Refused("draw on offer", game)
+    if game.draw_offered_by is not None:
+        game = end(game, "agreed" if game.has_begun else "cancelled")
+        news = pings.news_from(db, game, request.user_id, request.now)
+        return Outcome(store(db, touch(game, request, **news)))
+    if not may_offer:
+        return Outcome(game, aside=Refusal("draw lapsed"))
+    news = pings.news_from(db, game, request.user_id, request.now)
+    offer = game._replace(draw_offered_by=side, interaction_id=request.id, **news)
+    return Outcome(
+        store(db, offer._replace(alarm_at=clock_alarm(game, game.deadline, request.now)))
+    )
+
+
+def take_hint(db: Connection, request: Request, game_id: int | None = None) -> Game:
+    """Return the game to give a hint in, and note that it had one."""
+    game = own_live_game(db, request, game_id)
     if game.is_duel:
         raise Refused("no hints", game)
     _require_turn(game, request)
@@ -86,12 +121,15 @@ def show_board(db: Connection, request: Request, game_id: int | None = None) -> 
     return Outcome(game, anew=not game.ending)
 
 
-def store_board(db: Connection, game_id: int, message_id: int) -> tuple[Game, int]:
+def store_board(
+    db: Connection, game_id: int, message_id: int, pinged: int | None = None
+) -> tuple[Game, int]:
     """Make the newer of two boards the live one. Return the game, and the board to retire."""
     game = games.get(db, game_id)
     if message_id <= game.message_id:
         return game, 0
-    moved = store(db, game._replace(message_id=message_id), was=game, is_visible=False)
+    told = pings.deliver(game, pinged, pings.last_news_at(game)) if pinged else game
+    moved = store(db, told._replace(message_id=message_id), was=game, is_visible=False)
     return moved, game.message_id
 
 
@@ -129,4 +167,5 @@ def _move(db: Connection, request: Request, game: Game, square: Square) -> Outco
         is_free = game.rules.board(game.moves)[square] is None
         raise Refused("out of play" if is_free else "square taken", game)
     played = answer_if_known(place(game, square), request.now)
-    return Outcome(store(db, touch(played, request), was=game))
+    news = pings.news_from(db, played, request.user_id, request.now)
+    return Outcome(store(db, touch(played, request, **news), was=game))

@@ -23,7 +23,7 @@ def rate(db: Connection, game: Game) -> Game:
     pair = (game.host_id, game.guest_id)
     known = ratings.of_pair(db, pair, game.scope_id, game.variant)
     host, guest = (known.get(user_id) or _first_rating(user_id, game) for user_id in pair)
-    if _rated_lately(db, game, host, guest) >= MOST_PER_PAIR:
+    if games.count_rated(db, game.scope_id, pair, _end_of(game) - PAIR_SECONDS) >= MOST_PER_PAIR:
         return game
 
     ranks: list[float] = [game.winner == side for side in (other(game.host_side), game.host_side)]
@@ -48,18 +48,9 @@ def _first_rating(user_id: int, game: Game) -> Rating:
     return Rating(*key, _MODEL.mu, _MODEL.sigma, _FIRST_POINTS, 0, 0, FORGOTTEN, False)
 
 
-def _rated_lately(db: Connection, game: Game, host: Rating, guest: Rating) -> int:
-    pairs = [(host.user_id, guest.user_id)]
-    winner, loser = (host, guest) if game.winner == game.host_side else (guest, host)
-    # A provisional loser may have erased their data in order to lose to the same friend again.
-    if game.winner is not None and not loser.is_ranked:
-        pairs.append((winner.user_id, FORGOTTEN))
-    since = _end_of(game) - PAIR_SECONDS
-    return sum(games.count_rated(db, game.scope_id, pair, since) for pair in pairs)
-
-
 def _meet(rating: Rating, opponent_id: int) -> Rating:
-    only_opponent = opponent_id if rating.only_opponent in {FORGOTTEN, opponent_id} else None
+    has_met_no_other = not rating.games or rating.only_opponent == opponent_id
+    only_opponent = opponent_id if has_met_no_other else None
     played = rating.games + 1
     is_ranked = only_opponent is None and played >= GAMES_TO_RANK
     return rating._replace(games=played, only_opponent=only_opponent, is_ranked=is_ranked)

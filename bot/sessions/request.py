@@ -53,6 +53,7 @@ class Setup(NamedTuple):
     level: Level | None = None
     first: First = "random"
     opponent_id: int = COMPUTER
+    pace: str | None = None  # One of `PACES`.
 
 
 Reason = str
@@ -67,6 +68,7 @@ class Refusal(NamedTuple):
     setup: Setup | None = None
     server: Server | None = None
     until: int | None = None
+    answering: Game | None = None  # The challenge or the finished game whose button was pressed.
 
 
 class Outcome(NamedTuple):

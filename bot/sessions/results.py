@@ -1,9 +1,10 @@
 """Stores games. A result goes into the records and ratings in the same transaction, so once."""
 
 from bot.model import COMPUTER, FORGOTTEN, Game
+from bot.sessions import pings
 from bot.sessions.news import Changed, Ended, announce
-from bot.sessions.rating import rate
-from bot.storage import Connection, games, records
+from bot.sessions.rating import GAMES_TO_RANK, rate
+from bot.storage import Connection, games, ratings, records
 from bot.storage.database import lock
 from bot.storage.records import PEOPLE
 
@@ -22,8 +23,9 @@ def store(db: Connection, game: Game, *, was: Game | None = None, is_visible: bo
         game = _count(db, game)
     elif has_just_ended:
         game = game._replace(ended_at=game.updated_at)
-    redraw = {"redraw_at": game.updated_at + REDRAW_SECONDS, "is_unshown": False}
-    game = games.save(db, game, was=was, **(redraw if is_visible else {}))
+    redraw_at = pings.last_news_at(game) + REDRAW_SECONDS
+    redraw = {"redraw_at": redraw_at, "is_unshown": False} if is_visible else {}
+    game = games.save(db, game, was=was, alarm_at=pings.alarm(game), **redraw)
     if is_visible:
         announce(db, Changed(game))
     if has_just_ended:
@@ -43,12 +45,11 @@ def _count(db: Connection, game: Game) -> Game:
     people = sorted(set(game.players) - {COMPUTER, FORGOTTEN})
     for user_id in people:
         lock(db, user_id)  # They may be finishing another game at this moment.
+        ratings.put_back(db, user_id, game.scope_id, GAMES_TO_RANK)  # They may have been away.
     if game.is_duel:
         game = rate(db, game)
-    # Once a pair's games are no longer rated, a forfeit gives no win: it may be a favour.
-    is_unearned = game.hinted or (game.is_duel and not game.points and game.ending != "played")
     for user_id in people:
-        if (result := _result(game, user_id)) != "W" or not is_unearned:
+        if (result := _result(game, user_id)) != "W" or not game.hinted:
             for against in _opponents(game, user_id):
                 records.add(db, user_id, game.scope_id, game.variant, against, result)
     return game
@@ -56,7 +57,7 @@ def _count(db: Connection, game: Game) -> Game:
 
 def _result(game: Game, user_id: int) -> str:
     if game.winner is None:
-        return "L" if game.ending == "abandoned" else "D"
+        return "L" if game.ending == "abandoned" else "D"  # Release 1.0.0 ended idle games so.
     return "W" if game.players[game.winner] == user_id else "L"
 
 

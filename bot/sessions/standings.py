@@ -34,6 +34,7 @@ class Leaderboard(NamedTuple):
     has_more: bool
     rating: Rating | None
     place: int | None
+    winless: frozenset[int] = frozenset()  # Leaders who get no medal.
 
 
 def stats(db: Connection, request: Request, user_id: int, variant: str | None = None) -> Stats:
@@ -65,7 +66,15 @@ def leaderboard(
     if page and not found:
         return leaderboard(db, request, variant)
     standing = _standing(db, request.user_id, request.scope_id, variant)
-    return Leaderboard(variant, page, found[:PAGE_SIZE], len(found) > PAGE_SIZE, *standing)
+    ids = [user_id for user_id, _ in found]
+    winless = frozenset(ids) - records.who_has_won(db, ids, request.scope_id, variant)
+    return Leaderboard(variant, page, found[:PAGE_SIZE], len(found) > PAGE_SIZE, *standing, winless)
+
+
+def note_departures(db: Connection, request: Request, user_ids: set[int]) -> None:
+    """Take members who have left off this server's leaderboards, until they play here again."""
+    for user_id in sorted(user_ids):
+        ratings.take_off(db, user_id, request.scope_id)
 
 
 def _standing(

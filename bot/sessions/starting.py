@@ -1,26 +1,34 @@
-"""Starting a game, a challenge or a rematch."""
+"""Starting a game, posting a challenge, or taking one up."""
 
 from collections.abc import Sequence
 
-from bot.model import ANYONE, FORGOTTEN, Game
+from bot.compat import retired_from
+from bot.model import ANYONE, PACES, Game
+from bot.sessions import pings
 from bot.sessions.admission import (
     enter,
     find_room,
+    leave,
     live_games,
+    move_in,
     require_rested,
     require_welcome,
-    vacate,
 )
-from bot.sessions.finding import finished_game, require_player
-from bot.sessions.opening import draft, follow_on, open_game
-from bot.sessions.request import Outcome, Refused, Request, Setup
+from bot.sessions.opening import draft, open_game
+from bot.sessions.request import Outcome, Refusal, Refused, Request, Setup
 from bot.sessions.results import store
-from bot.sessions.turns import forfeit, touch
+from bot.sessions.turns import end, touch
 from bot.storage import Connection, games, opt_outs, servers
 from bot.storage.database import lock
+from bot.storage.servers import Server
+
+__getattr__ = retired_from(__name__)
 
 PING_SECONDS = 10 * 60
-"""How long after pinging somebody a challenger cannot ping them again."""
+"""In this time a challenger pings nobody twice, and does not challenge anybody who declined."""
+
+MOST_PINGED = 3
+"""How many people one challenger can ping in that time."""
 
 
 def start(
@@ -31,76 +39,89 @@ def start(
     *,
     is_paid_for: bool = False,
     opponent_roles: Sequence[int] | None = None,
+    goes_ahead: bool = False,
 ) -> Outcome:
     """Start a game, or post a challenge if it is against another person.
 
-    The game with the id `resigning` is given up first, if it is still being played. A start that
+    The game with the id `resigning` is left first, if it is still being played. A start that
     `is_paid_for` stands in for an earlier one, and need not wait out the cooldown from that.
     Where the `opponent_roles` are not known, they are checked when the challenge is accepted.
+    Unless it `goes_ahead`, the user is asked before it is added beside other people's games.
     """
     here = enter(db, request)
-    if started := _already_started(here, request):
+    if started := already_started(here, request):
         return started
     server = servers.load(db, request.guild_id)
     require_welcome(request, server, opponent_roles)
     if not is_paid_for:
         require_rested(db, request, server)
     game = draft(request.id, request.place, server, setup, request.user_id)
+    if waiting := _matching_challenge(here, game, request.now):
+        return take_up(db, request, server, here, waiting, resigning)._replace(anew=True)
     if game.is_duel:
         game = _address_challenge(db, request, game)
 
-    live = live_games(db, request, here)
-    given_up = [old for old in live if old.id == resigning and request.user_id in old.players]
-    staying = [old for old in live if old not in given_up]
     setup = setup._replace(variant=game.variant, level=game.level)
-    room = find_room(request, server, staying, {request.user_id}, setup)
-    others = [store(db, touch(forfeit(g, request.user_id, "resigned"), request)) for g in given_up]
-    if not game.is_duel:  # A challenge leaves idle games alone until it is accepted.
-        others += vacate(db, request, room)
+    live = live_games(db, request, here)
+    room = find_room(request, server, live, {request.user_id}, resigning, setup=setup)
+    if room.active and not (goes_ahead or room.own or server.games_per_channel):
+        raise Refused("others playing", room.active[-1], setup=setup)
     servers.note_start(db, server, request.user_id, request.now)
-    game = open_game(db, game, None if game.is_duel else room.slot, request.now)
-    return Outcome(game, anew=True, others=tuple(others))
+    if not game.is_duel:
+        others = move_in(db, request, room, here, game)
+        return Outcome(open_game(db, game, room.slot, request.now), anew=True, others=others)
+
+    # A challenge leaves other people's idle games alone until it is accepted.
+    others = (*leave(db, request, room), *_supersede(db, request, here, game))
+    game = open_game(db, game, None, request.now)
+    was_cut = setup.pace and game.turn_seconds < PACES[setup.pace]
+    aside = Refusal("pace too slow") if was_cut else None
+    return Outcome(game, anew=True, others=others, aside=aside)
 
 
-def rematch(db: Connection, request: Request, game_id: int) -> Outcome:
-    """Offer to play a finished game's opponent again, or take up their offer."""
-    here = enter(db, request)
-    old = finished_game(db, request, game_id)
-    require_player(old, request)
-    if started := _already_started(here, request):
-        return started
-    if old.interaction_id == request.id:  # Another worker has made the offer with this same press.
-        return Outcome(old)
-    opponent_id = old.opponent_of(request.user_id)
-    if opponent_id == FORGOTTEN:
-        raise Refused("opponent gone")
-    server = servers.load(db, request.guild_id)
-    require_welcome(request, server)
-
-    offered_by = old.rematch_by if request.now < (old.rematch_until or 0) else None
-    if offered_by == request.user_id:
-        raise Refused("already offered", old)
-    if not offered_by:  # As with a challenge, offering counts as a start and accepting does not.
-        require_rested(db, request, server)
-    setup = Setup(old.variant, old.level, old.first, opponent_id)
-    room = find_room(request, server, live_games(db, request, here), set(old.players), setup)
-    if not offered_by:
-        servers.note_start(db, server, request.user_id, request.now)
-    if old.is_duel and not offered_by:
-        until = request.now + old.turn_seconds
-        offer = old._replace(rematch_by=request.user_id, rematch_until=until)
-        return Outcome(store(db, touch(offer, request)))
-
-    others = vacate(db, request, room)
-    others.append(store(db, touch(old._replace(rematch_by=None, rematch_until=None), request)))
-    game = draft(request.id, request.place, server, setup, request.user_id)
-    game = open_game(db, follow_on(game, games.last_in_series(db, old)), room.slot, request.now)
-    return Outcome(game, anew=True, others=tuple(others))
+def take_up(
+    db: Connection,
+    request: Request,
+    server: Server,
+    here: list[Game],
+    challenge: Game,
+    leaving: int | None,
+) -> Outcome:
+    """Turn a challenge into a game, with the user as its guest."""
+    players, live = {challenge.host_id, request.user_id}, live_games(db, request, here)
+    room = find_room(request, server, live, players, leaving, answering=challenge)
+    game = challenge._replace(guest_id=request.user_id, slot=room.slot)
+    others = move_in(db, request, room, here, game)
+    game = pings.announce_beginning(db, game, request.user_id, request.now)
+    return Outcome(store(db, touch(game, request)), others=others)
 
 
-def _already_started(here: list[Game], request: Request) -> Outcome | None:
-    """Find what another worker made of this same interaction."""
-    return next((Outcome(game, anew=True) for game in here if game.id == request.id), None)
+def already_started(here: list[Game], request: Request) -> Outcome | None:
+    """Find the game that another worker has begun with this same interaction."""
+    for game in here:
+        if game.id == request.id or (game.interaction_id == request.id and game.phase == "live"):
+            return Outcome(game, anew=True)
+    return None
+
+
+def _matching_challenge(here: list[Game], game: Game, now: int) -> Game | None:
+    """For an open challenge, find somebody else's that waits with the same variant and pace."""
+    terms = (ANYONE, game.variant, game.turn_seconds)
+    matches = (
+        old
+        for old in here
+        if (old.guest_id, old.variant, old.turn_seconds) == terms
+        and old.host_id != game.host_id
+        and now < (old.deadline or 0)
+    )
+    return next(matches, None) if game.guest_id == ANYONE else None
+
+
+def _supersede(db: Connection, request: Request, here: list[Game], game: Game) -> list[Game]:
+    """End the user's earlier challenge to the same guest, which a new one replaces."""
+    pair = (game.host_id, game.guest_id)
+    earlier = (old for old in here if old.is_challenge and (old.host_id, old.guest_id) == pair)
+    return [store(db, touch(end(old, "superseded"), request)) for old in earlier]
 
 
 def _address_challenge(db: Connection, request: Request, game: Game) -> Game:
@@ -111,6 +132,12 @@ def _address_challenge(db: Connection, request: Request, game: Game) -> Game:
         return game
     if opt_outs.has(db, game.guest_id):
         raise Refused("opted out", game)
+    since = request.now - PING_SECONDS
+    if (declined_at := games.declined_at(db, game.host_id, game.guest_id)) > max(0, since):
+        raise Refused("just declined", game, until=declined_at + PING_SECONDS)
     lock(db, game.host_id)  # Without this, challenges sent at the same moment would each ping.
-    has_pinged = games.has_pinged(db, game.host_id, game.guest_id, request.now - PING_SECONDS)
-    return game if has_pinged else game._replace(pinged_at=request.now)
+    is_silent = (
+        games.has_pinged(db, game.host_id, game.guest_id, since)
+        or games.count_pinged(db, game.host_id, since) >= MOST_PINGED
+    )
+    return game if is_silent else game._replace(pinged_at=request.now)

@@ -7,14 +7,17 @@ from bot.model import Ending, Game
 from bot.sessions.request import Request
 from bot.storage.deadlines import REMINDER_SHARE
 
+QUIET_SECONDS = 2 * 60
+"""Nobody is pinged about a game in which they have acted this recently."""
 
-def touch(game: Game, request: Request) -> Game:
+
+def touch(game: Game, request: Request, **changes: Any) -> Game:
     """Note which interaction changed the game, so that a second worker does not repeat it.
 
     If the game has a clock, that starts afresh.
     """
     clock = _whole_turn(game, request.now)
-    return game._replace(interaction_id=request.id, updated_at=request.now, **clock)
+    return game._replace(interaction_id=request.id, updated_at=request.now, **clock, **changes)
 
 
 def restart_clock(game: Game, now: int) -> Game:
@@ -22,20 +25,39 @@ def restart_clock(game: Game, now: int) -> Game:
     return game._replace(**_whole_turn(game, now))
 
 
+def has_reminder(game: Game) -> bool:
+    """Say whether a turn is long enough for its reminder to fall outside the quiet time."""
+    return game.turn_seconds - game.turn_seconds // REMINDER_SHARE >= QUIET_SECONDS
+
+
+def clock_alarm(game: Game, deadline: int | None, now: int) -> int | None:
+    """Return when a clock next needs the sweeper: for its reminder, or else at its deadline."""
+    if deadline is None or game.is_challenge or not has_reminder(game):
+        return deadline
+    reminder = deadline - game.turn_seconds // REMINDER_SHARE
+    return reminder if reminder > now else deadline
+
+
 def _whole_turn(game: Game, now: int) -> dict[str, Any]:
     if game.ending or not game.turn_seconds:
         return {}
-    deadline = now + game.turn_seconds
-    warning = 0 if game.is_challenge else game.turn_seconds // REMINDER_SHARE
-    return {"deadline": deadline, "alarm_at": deadline - warning}
+    deadline = now + (game.offer_seconds if game.is_challenge else game.turn_seconds)
+    return {"deadline": deadline, "alarm_at": clock_alarm(game, deadline, now)}
 
 
 def place(game: Game, square: Square) -> Game:
-    """Play a legal square, and end the game if that decides it."""
-    game = game._replace(moves=(*game.moves, square))
+    """Play a legal square, and end the game if that decides it. It declines an offer of a draw."""
+    is_own_offer = game.draw_offered_by == side_to_move(game.moves)
+    offer = game.draw_offered_by if is_own_offer else None
+    game = game._replace(moves=(*game.moves, square), draw_offered_by=offer)
     if game.rules.legal_moves(game.moves):
         return game
     return end(game, "played", game.rules.winner(game.moves))
+
+
+def without_rematch_offer(game: Game) -> Game:
+    """Take an offer off a finished game, with the ping that it may still owe."""
+    return game._replace(rematch_by=None, rematch_until=None, owed=(), alarm_at=None)
 
 
 def forfeit(game: Game, user_id: int, ending: Literal["resigned", "timed out"]) -> Game:
@@ -48,4 +70,5 @@ def forfeit(game: Game, user_id: int, ending: Literal["resigned", "timed out"]) 
 
 def end(game: Game, ending: Ending, winner: Side | None = None) -> Game:
     """Set the result, which frees the channel."""
-    return game._replace(ending=ending, winner=winner, slot=None, deadline=None, alarm_at=None)
+    stopped: dict[str, Any] = {"slot": None, "deadline": None, "alarm_at": None, "owed": ()}
+    return game._replace(ending=ending, winner=winner, **stopped)

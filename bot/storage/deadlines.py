@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, case, exists, func, literal, select
 
-from bot.model import Game
+from bot.model import LEAST_OFFER_SECONDS, Game
 from bot.storage.games import GAMES
 from bot.storage.schema import games, heartbeats
 
@@ -13,6 +13,9 @@ REMINDER_SHARE = 5
 
 _SKEW_SECONDS = 30  # By which workers' clocks may differ, or an action may be older than a beat.
 _SERVER_IDS_PER_SHARD = 2**22  # Discord's formula ignores the low 22 bits of a server's id.
+
+_IS_BRIEF_CHALLENGE = games.c.slot.is_(None) & (games.c.turn_seconds < LEAST_OFFER_SECONDS)
+_WHOLE_TURN = case((_IS_BRIEF_CHALLENGE, LEAST_OFFER_SECONDS), else_=games.c.turn_seconds)
 
 
 class Shard(NamedTuple):
@@ -51,7 +54,7 @@ def extend(
     Games that changed in the last `idle_for` seconds are left alone. It is one statement because
     every open duel on the shard takes part.
     """
-    refunded, whole_turn = games.c.deadline + (now - since + grace), games.c.turn_seconds + now
+    refunded, whole_turn = games.c.deadline + (now - since + grace), _WHOLE_TURN + now
     deadline = case((refunded < whole_turn, refunded), else_=whole_turn)
     # A board that shows no time left, or nearly none, is put right at once.
     looks_lost = games.c.deadline - games.c.turn_seconds // REMINDER_SHARE <= now
@@ -69,7 +72,7 @@ def extend(
 
 def begin_anew(db: Connection, shard: Shard, now: int) -> None:
     """Give every unfinished game a whole turn from now, as its stored times cannot be trusted."""
-    deadline = case((games.c.deadline.is_not(None), games.c.turn_seconds + now))
+    deadline = case((games.c.deadline.is_not(None), _WHOLE_TURN + now))
     alarm_at = func.coalesce(deadline - games.c.turn_seconds // REMINDER_SHARE, now)
     needs_new_deadline = games.c.deadline.is_not(None) & games.c.can_post
     db.execute(

@@ -11,35 +11,29 @@ from sqlalchemy import (
     bindparam,
     case,
     func,
-    or_,
     select,
-    text,
     tuple_,
 )
 
-from bot.model import FORGOTTEN, Game
-from bot.storage.games import GAMES
+from bot.compat import retired_from
+from bot.model import FORGOTTEN
+from bot.storage.games import plays
 from bot.storage.schema import games, metadata, ratings, records, servers
+
+__getattr__ = retired_from(__name__)
 
 _ROWS_AT_ONCE = 5000
 _PAUSE_SECONDS = 0.11  # A waiting writer tries the lock every tenth of a second.
-
-
-def unfinished_games(db: Connection, user_id: int) -> list[Game]:
-    """Return a user's live games and challenges, everywhere."""
-    # A plain "ending IS NULL" would make SQLite read the index of everybody's live games.
-    is_unfinished = func.coalesce(games.c.ending, "") == ""
-    return list(map(Game._make, db.execute(GAMES.where(_plays(user_id), is_unfinished))))
 
 
 def erase_user(db: Connection, user_id: int) -> int:
     """Delete what is the user's alone, and blank their id in what is shared. Count the games."""
     host, guest = games.c.host_id, games.c.guest_id
     has_opponent = and_(host > FORGOTTEN, guest > FORGOTTEN, host != guest)
-    deleted = db.execute(games.delete().where(_plays(user_id), ~has_opponent))
+    deleted = db.execute(games.delete().where(plays(user_id), ~has_opponent))
     blanked = db.execute(
         games.update()
-        .where(_plays(user_id))
+        .where(plays(user_id))
         .values(
             host_id=case((host == user_id, FORGOTTEN), else_=host),
             guest_id=case((guest == user_id, FORGOTTEN), else_=guest),
@@ -96,9 +90,3 @@ def _delete_gradually(engine: Engine, table: Table, rows: ColumnElement[bool]) -
         # SQLite has no queue for its lock, so it is left free for a while.
         if len(some) == _ROWS_AT_ONCE:
             time.sleep(max(_PAUSE_SECONDS, time.monotonic() - began))
-
-
-def _plays(user_id: int) -> ColumnElement[bool]:
-    # The index of guests holds only positive ids, and is used only if the query says so too.
-    is_guest = and_(games.c.guest_id == user_id, text("guest_id > 0"))
-    return or_(games.c.host_id == user_id, is_guest)

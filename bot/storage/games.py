@@ -2,7 +2,18 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Executable, and_, bindparam, func, or_, select, text, union_all
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    and_,
+    bindparam,
+    func,
+    or_,
+    select,
+    text,
+    union_all,
+)
 
 from bot.compat import retired_from
 from bot.model import FORGOTTEN, NEVER_BEGAN, Game
@@ -19,10 +30,17 @@ class Erased(Exception):
 # Statements are built once: building one costs more than running it.
 GAMES = select(*(games.c[name] for name in Game._fields))
 _BY_ID = GAMES.where(games.c.id == bindparam("id"))
-_IN_CHANNEL = union_all(
+_HERE = (
     GAMES.where(games.c.channel_id == bindparam("channel"), games.c.ending.is_(None)),
     GAMES.where(games.c.interaction_id == bindparam("interaction"), games.c.ending.is_not(None)),
     GAMES.where(games.c.id == bindparam("interaction"), games.c.ending.is_not(None)),
+)
+_IN_CHANNEL = union_all(*_HERE)
+_WITH_OFFERS = union_all(
+    *_HERE,
+    GAMES.where(
+        games.c.channel_id == bindparam("channel"), games.c.rematch_until > bindparam("now")
+    ),
 )
 _LAST_ENDED = (
     GAMES.where(games.c.channel_id == bindparam("channel"), games.c.ending.is_not(None))
@@ -38,6 +56,14 @@ _PING_SINCE = select(games.c.id).where(
     or_(games.c.host_id == bindparam("host"), games.c.host_id == FORGOTTEN),
     games.c.guest_id == bindparam("guest"),
     games.c.pinged_at > bindparam("since"),
+)
+_PINGED_BY = select(games.c.guest_id).where(
+    games.c.host_id == bindparam("host"), games.c.pinged_at > bindparam("since")
+)
+_DECLINED_AT = select(func.max(games.c.ended_at)).where(
+    games.c.host_id == bindparam("host"),
+    games.c.guest_id == bindparam("guest"),
+    text("ending = 'declined'"),  # SQLite uses the partial index only if it sees the word.
 )
 _RATED_SINCE = select(games.c.id).where(
     or_(
@@ -77,6 +103,35 @@ def in_channel(db: Connection, channel_id: int, interaction_id: int) -> list[Gam
     return _read(db, _IN_CHANNEL, channel=channel_id, interaction=interaction_id)
 
 
+def in_channel_with_offers(
+    db: Connection, channel_id: int, interaction_id: int, now: int
+) -> list[Game]:
+    """Return the same, and the finished games there on which a rematch is on offer."""
+    found = _read(db, _WITH_OFFERS, channel=channel_id, interaction=interaction_id, now=now)
+    return list({game.id: game for game in found}.values())
+
+
+def unfinished_of(db: Connection, user_id: int) -> list[Game]:
+    """Return a user's live games and challenges, everywhere."""
+    # A plain "ending IS NULL" would make SQLite read the index of everybody's live games.
+    is_unfinished = func.coalesce(games.c.ending, "") == ""
+    return list(map(Game._make, db.execute(GAMES.where(plays(user_id), is_unfinished))))
+
+
+def finished_of(db: Connection, user_id: int, skip: int, limit: int) -> list[Game]:
+    """Return some of the games that a user has played, everywhere, the latest first."""
+    was_played = func.coalesce(games.c.ending, "").not_in(["", *NEVER_BEGAN])
+    latest = GAMES.where(plays(user_id), was_played).order_by(games.c.ended_at.desc(), games.c.id)
+    return list(map(Game._make, db.execute(latest.offset(skip).limit(limit))))
+
+
+def plays(user_id: int) -> ColumnElement[bool]:
+    """Return the condition that a game is one of a user's."""
+    # The index of guests holds only positive ids, and is used only if the query says so too.
+    is_guest = and_(games.c.guest_id == user_id, text("guest_id > 0"))
+    return or_(games.c.host_id == user_id, is_guest)
+
+
 def last_ended(db: Connection, channel_id: int) -> Game | None:
     """Return the latest game that was played in a channel and is over."""
     # The index orders them by when they began, which is not always the order in which they ended.
@@ -86,14 +141,23 @@ def last_ended(db: Connection, channel_id: int) -> Game | None:
 
 def last_in_series(db: Connection, game: Game) -> Game:
     """Return the latest finished rematch that followed from this game, or else the game."""
-    series = game.series_id or game.id
-    later = _read(db, _LAST_IN_SERIES, channel=game.channel_id, series=series, after=game.id)
+    later = _read(db, _LAST_IN_SERIES, channel=game.channel_id, series=game.series, after=game.id)
     return later[0] if later else game
 
 
 def has_pinged(db: Connection, host_id: int, guest_id: int, since: int) -> bool:
     """Say whether a challenge from this host has pinged this guest, in any channel."""
     return bool(read(db, _PING_SINCE, host=host_id, guest=guest_id, since=since))
+
+
+def count_pinged(db: Connection, host_id: int, since: int) -> int:
+    """Count the pings that a host's challenges have made, in any channel."""
+    return len(read(db, _PINGED_BY, host=host_id, since=since))
+
+
+def declined_at(db: Connection, host_id: int, guest_id: int) -> int:
+    """Return when a guest last declined a challenge from this host, or 0."""
+    return int(read(db, _DECLINED_AT, host=host_id, guest=guest_id)[0][0] or 0)
 
 
 def count_rated(db: Connection, scope_id: int, pair: tuple[int, int], since: int) -> int:

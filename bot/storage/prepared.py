@@ -38,6 +38,14 @@ def write(db: Connection, statement: Executable, **values: object) -> int:
     return _run(db, statement, values).rowcount
 
 
+def send(db: Connection, statement: Executable, **values: object) -> None:
+    """Run a statement that may change nothing. On PostgreSQL it goes with the next query."""
+    if db.dialect.name != "sqlite":
+        db.execute(statement, values, execution_options={"hold": True})
+    else:
+        _run(db, statement, values)
+
+
 def put(db: Connection, statement: Executable, **values: object) -> None:
     """Run a statement that must change a row, or else raise Conflict.
 

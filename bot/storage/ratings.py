@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select, true, tuple_
+from sqlalchemy import Connection, bindparam, false, func, select, true, tuple_
 
-from bot.storage.prepared import put, read
+from bot.storage.prepared import put, read, send
 from bot.storage.schema import ratings
 
 
@@ -19,8 +19,8 @@ class Rating(NamedTuple):
     points: int  # What players see.
     games: int
     rated_at: int
-    only_opponent: int | None  # None once there have been two; FORGOTTEN while none is known.
-    is_ranked: bool  # No longer provisional.
+    only_opponent: int | None  # None once there have been two; FORGOTTEN if that one was erased.
+    is_ranked: bool  # No longer provisional, and not known to have left the server.
 
 
 _LEADERBOARD = (ratings.c.scope_id == bindparam("scope"), ratings.c.variant == bindparam("played"))
@@ -32,6 +32,14 @@ _FIND_TWO = select(ratings).where(
 )
 _INSERT = ratings.insert()
 _UPDATE = ratings.update().where(*_KEY)
+_IN_SCOPE = (ratings.c.user_id == bindparam("user"), ratings.c.scope_id == bindparam("scope"))
+_TAKE_OFF = ratings.update().where(*_IN_SCOPE).values(is_ranked=false())
+_PUT_BACK = (
+    ratings.update()
+    .where(*_IN_SCOPE, ratings.c.is_ranked == false(), ratings.c.only_opponent.is_(None))
+    .where(ratings.c.games >= bindparam("enough"))
+    .values(is_ranked=true())
+)
 # These two read only the index.
 _LEADERS = (
     select(ratings.c.user_id, ratings.c.points)
@@ -64,11 +72,21 @@ def save(db: Connection, rating: Rating) -> None:
         put(db, _UPDATE, **rating._asdict(), **key)
 
 
-def reset(db: Connection, scope_id: int, variants: list[str]) -> None:
-    """Have everybody start again."""
-    db.execute(
-        ratings.delete().where(*_LEADERBOARD), [{"scope": scope_id, "played": v} for v in variants]
-    )
+def reset(db: Connection, scope_id: int, variants: list[str], user_id: int | None = None) -> None:
+    """Have everybody start again, or one player."""
+    whose = (ratings.c.user_id == user_id,) if user_id else ()
+    leaderboards = [{"scope": scope_id, "played": variant} for variant in variants]
+    db.execute(ratings.delete().where(*_LEADERBOARD, *whose), leaderboards)
+
+
+def take_off(db: Connection, user_id: int, scope_id: int) -> None:
+    """Take somebody off a server's leaderboards, and keep their ratings."""
+    send(db, _TAKE_OFF, user=user_id, scope=scope_id)
+
+
+def put_back(db: Connection, user_id: int, scope_id: int, games_to_rank: int) -> None:
+    """Undo `take_off`, if it was done."""
+    send(db, _PUT_BACK, user=user_id, scope=scope_id, enough=games_to_rank)
 
 
 def leaders(

@@ -76,3 +76,15 @@ def of_player(db: Connection, user_id: int, scope_id: int, against: list[str]) -
     """Return some of a player's records, in all variants."""
     values = {"user": user_id, "scope": scope_id, "against": against}
     return list(map(Record._make, db.execute(_OF_PLAYER, values)))
+
+
+def who_has_won(db: Connection, user_ids: list[int], scope_id: int, variant: str) -> set[int]:
+    """Return those of some players who have beaten a person."""
+    winners = select(records.c.user_id).where(
+        records.c.user_id.in_(user_ids),
+        records.c.scope_id == scope_id,
+        records.c.variant == variant,
+        records.c.against == PEOPLE,
+        records.c.wins > 0,
+    )
+    return set(db.scalars(winners))

@@ -114,6 +114,16 @@ games = Table(
     Column("undone", Integer, nullable=False, server_default="0"),
     Column("redraw_at", BigInteger),
     Column("is_unshown", Boolean, nullable=False, server_default=false()),
+    Column("draw_offered_by", Integer),
+    Column("seen_at", NumberList, nullable=False, server_default=""),
+    Column("owed", NumberList, nullable=False, server_default=""),
+    _partial_index(
+        "games_offered", "channel_id", "rematch_until", where="rematch_until IS NOT NULL"
+    ),
+    _partial_index("games_pinged_by", "host_id", "pinged_at", where="pinged_at IS NOT NULL"),
+    _partial_index(
+        "games_declined", "host_id", "guest_id", "ended_at", where="ending = 'declined'"
+    ),
     _partial_index("games_to_redraw", "redraw_at", where="redraw_at IS NOT NULL"),
     Index("games_by_host", "host_id", "guest_id", "rated_at"),
     _partial_index("games_by_guest", "guest_id", where="guest_id > 0"),
@@ -175,6 +185,7 @@ servers = Table(
     Column("emojis", Text, nullable=False),
     Column("language", Text, nullable=False),
     Column("games_per_channel", Integer, nullable=False),
+    Column("is_clock_set", Boolean, nullable=False, server_default=false()),
 )
 
 # When each user last started a game, in servers that have a cooldown.
@@ -190,6 +201,9 @@ starts = Table(
 opt_outs = Table(
     "opt_outs", metadata, Column("user_id", Key, primary_key=True, autoincrement=False)
 )
+
+# Users who want no pings about their games.
+mutes = Table("mutes", metadata, Column("user_id", Key, primary_key=True, autoincrement=False))
 
 # When a worker last knew each shard to be connected.
 heartbeats = Table(

@@ -22,7 +22,8 @@ class Server(NamedTuple):
     variant: str = DEFAULT_VARIANT
     emojis: str = ""  # For X and O, with a space between.
     language: str = ""  # Empty follows Discord.
-    games_per_channel: int = 1
+    games_per_channel: int = 0  # A hard limit. With 0, players decide whether to add a game.
+    is_clock_set: bool = False  # If so, `turn_seconds` is also the longest turn allowed.
 
 
 PRIVATE_CHAT = Server(0, turn_seconds=24 * 60 * 60)

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from tests.support.league import HOST_WINS
+from tests.support.loopback import until
 from tests.support.payloads import User
 
 BOSS, ANN, BOB, CAT = User(100, permissions=1 << 5), User(101), User(102), User(103)
@@ -47,7 +48,7 @@ async def test_only_those_who_manage_the_server_see_or_use_it(fake, admin):
     assert (command["contexts"], command["integration_types"]) == ([0], [0])
     assert "Manage Server" in (await admin("games", ANN, count=2)).text
     assert "Manage Server" in (await fake.tap(User(BOSS.id), await admin("reset"), "Reset")).notice
-    assert "holds 1 game at a time" in (await admin("show")).text
+    assert "has one game, or up to 10" in (await admin("show")).text
 
 
 @pytest.mark.parametrize(
@@ -194,25 +195,25 @@ async def test_the_typed_spelling_is_kept_if_discord_takes_only_that(fake, admin
 async def test_several_games_share_a_channel_without_crossing(fake, client, admin, start, place):
     await admin("games", count=2)
     alone, shared = await start(CAT, first="me"), await duel(fake, start, ANN, BOB)
-    assert "is being played here" in (await start(BOSS)).text
+    assert "no room for another" in (await start(BOSS)).text
     typed = (await fake.command(CAT, place, "move", square="A1")).message
     assert (typed.marks["A1"], shared.marks) == ("X", {})
     assert (await fake.command(ANN, place, "move", square="C3")).message.marks == {"C3": "X"}
     await client.idle()
-    assert (alone.rows, len(fake.live_boards(place))) == ([], 2)
+    assert (alone.id in fake.messages, len(fake.live_boards(place))) == (False, 2)
 
     await admin("games", count=3)
-    assert "already playing" in (await start(BOB)).text
-    assert "Another game" in (await fake.tap(CAT, await start(BOSS, opponent=CAT), "Accept")).notice
+    assert "already playing" in (await start(CAT)).text
     assert "Name a `player`" in (await admin("end")).text
     assert "An admin ended" in (await admin("end", player=BOB)).text
     assert fake.live_boards(place) == [typed]
     assert "no such game" in (await admin("end", player=BOB)).text
 
 
-async def test_the_limit_holds_under_racing_starts(fake, admin, start, place):
+async def test_the_limit_holds_under_racing_starts(fake, client, admin, start, place):
     await admin("games", count=3)
-    boards = await asyncio.gather(*(start(User(200 + n // 2)) for n in range(16)))
+    boards = await asyncio.gather(*(start(User(200 + n)) for n in range(16)))
+    await client.idle()
     assert len({board.text.split()[1] for board in boards if board.pad}) == 3
     assert len(fake.live_boards(place)) == 3
 
@@ -227,7 +228,42 @@ async def test_a_stopped_game_counts_for_nobody_and_a_reset_erases_ratings(
     assert "1579" in (await fake.command(ANN, place, "stats")).message.text
     await fake.tap(BOSS, await admin("reset-leaderboard"), "Reset")
     card = (await fake.command(ANN, place, "stats")).message
-    assert ("1579" in card.text, " 1 0 0" in card.block) == (False, True)
+    assert ("1579" in card.text, "Won **1**" in card.text) == (False, True)
+
+
+async def test_one_players_rating_can_be_erased(fake, admin, start, place):
+    await duel(fake, start, ANN, BOB, HOST_WINS)
+    question = await admin("reset-leaderboard", player=ANN)
+    assert ANN.mention in question.text
+    await fake.tap(BOSS, question, "Reset")
+    cards = [(await fake.command(user, place, "stats")).message.text for user in (ANN, BOB)]
+    assert ["Rating" in card for card in cards] == [False, True]
+
+
+async def test_a_change_says_what_changed_and_no_number_unsets_it(admin):
+    usual = (await admin("show")).text
+    assert (await admin("games", count=2)).text == (
+        "**Saved.** A channel holds 2 games at a time.\n"
+        "-# Before: A channel has one game, or up to 10 if players ask for more."
+    )
+    assert "1 hour. Players may choose less" in (await admin("clock", minutes=60)).text
+    await admin("games")
+    await admin("clock")
+    assert (await admin("show")).text == usual
+
+
+async def test_a_clock_that_admins_have_set_is_the_slowest_pace(fake, admin, start, place):
+    assert "turn: 3 days" in (await start(opponent=BOB, pace="3d")).text
+    await admin("clock", minutes=10)
+    cut = await fake.command(ANN, place, "start", opponent=BOB, pace="1h")
+    await until(lambda: cut.notice)
+    assert ("turn: 10 minutes" in cut.message.text, "no turn that long" in cut.notice) == (1, 1)
+    assert "turn: 30 seconds" in (await start(opponent=BOB, pace="30s")).text
+
+
+async def test_a_board_says_who_has_which_of_the_servers_emojis(admin, start):
+    await admin("emojis", x="🐱", o="🐶")
+    assert (await start()).text.startswith(f"**X** 🐱 {ANN.mention}  vs  **O** 🐶 Computer")
 
 
 @pytest.mark.parametrize("postgres", ["sqlite"], indirect=True)

@@ -70,11 +70,12 @@ class Crowd(RuleBasedStateMachine):
         self.actors = {user.id}
         self.runner.run(together())
         for message in self.fake.messages.values():
+            # The last buttons of a message are its controls, which lead to the private ones.
             self.buttons += [
                 (message, button["custom_id"])
-                for button in message.buttons
+                for button in message.buttons[:2] + message.buttons[-3:]
                 if (message, button["custom_id"]) not in self.buttons[-200:]
-            ][:3]
+            ]
 
     @rule(user=users, place=places, opponent=st.none() | users)
     def start(self, user, place, opponent):
@@ -84,7 +85,11 @@ class Crowd(RuleBasedStateMachine):
             options["opponent"] = opponent or user
         self.do(user, self.fake.command(user, self.places[place], "start", **options))
 
-    @rule(user=users, place=places, name=st.sampled_from(["open", "board", "resign", "hint"]))
+    @rule(
+        user=users,
+        place=places,
+        name=st.sampled_from(["open", "board", "resign", "hint", "lobby", "games"]),
+    )
     def command(self, user, place, name):
         self.do(user, self.fake.command(user, self.places[place], name))
 
@@ -124,15 +129,24 @@ class Crowd(RuleBasedStateMachine):
     @invariant()
     def every_interaction_is_answered_once(self):
         callbacks = Counter(line for line in self.fake.requests if line.endswith("callback"))
-        assert list(callbacks.values()) == [1] * len(self.fake.interactions)
-        assert all(sent.answered.is_set() for sent in self.fake.interactions.values())
+        for sent in self.fake.interactions.values():
+            # Discord refuses to edit a pressed message that has been deleted, which takes a retry.
+            is_gone = bool(sent.pressed) and sent.pressed.id not in self.fake.messages
+            tries = callbacks[f"POST /interactions/{sent.id}/secret-{sent.id}/callback"]
+            assert sent.answered.is_set()
+            assert tries <= 1 + is_gone
 
     @invariant()
     def games_are_true(self):
         with self.engine.connect() as db:
             games = {row.id: Game._make(row) for row in db.execute(GAMES)}
-        live = Counter(game.channel_id for game in games.values() if game.slot is not None)
-        assert set(live.values()) <= {1}
+        seats = Counter(
+            (game.channel_id, player)
+            for game in games.values()
+            for player in set(game.players) - {COMPUTER}
+            if game.phase == "live"
+        )
+        assert set(seats.values()) <= {1}  # Nobody is in two games in one channel.
         for game in games.values():
             old = self.before.get(game.id, game._replace(moves=(), ending=None))
             if game != old:

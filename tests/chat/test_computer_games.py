@@ -58,12 +58,11 @@ async def test_a_whole_tapped_game_ends_with_play_again(ann, level):
     assert max(map(len, board.block.splitlines())) <= 30
 
 
-async def test_a_whole_typed_game_keeps_one_live_board(ann):
+async def test_a_whole_typed_game_keeps_one_live_board(server, ann):
     boards = [await ann.types("start", first="me", level="master")]
     for square in ("a1", "2", "2 a"):
         boards.append(await ann.types("move", square=square))
-        assert [board for board in boards if board.rows] == boards[-1:]
-        assert str(boards[-1].id) in boards[-2].text
+        assert server.posts() == [boards[-1].text]
     assert "**O wins.**" in boards[-1].text
     assert boards[-1].block.count("[O]") == 3
     assert [name for name, b in boards[-1].pad.items() if b["style"] == 1] == ["C1", "B2", "A3"]
@@ -87,20 +86,21 @@ async def test_anyone_may_play_again_in_a_new_message_with_the_same_settings(ser
     assert board.id != final.id
     assert f"{bob.mention}  vs  **O** Computer (hard)" in board.text
     assert list(board.marks.values()) == ["O"]
-    refusal = await ann.taps(final, "Play again")
-    assert refusal.private
-    assert "is being played here" in refusal.text
+    assert (await ann.taps(final, "Play again")).free_squares
+    assert board.free_squares
 
 
-async def test_a_game_can_be_helped_reposted_and_resigned_by_button_alone(ann):
+async def test_a_game_can_be_helped_reposted_and_resigned_by_button_alone(server, ann):
     first = await ann.types("start")
     help_ = await ann.taps(first, "Help")
     assert help_.private
     assert "Three in a row" in help_.text
-    assert (await ann.taps(help_, "Commands")).text == (await ann.types("help")).text
+    assert "`/ttt lobby`" in (await ann.taps(help_, "Commands")).text
     second = await ann.taps(first, "Repost")
-    assert not first.rows
-    await ann.taps(second, "Resign")
+    assert len(server.posts()) == 1
+    assert "goes on" in (await ann.taps(await ann.taps(second, "Resign"), "Keep playing")).text
+    assert second.free_squares
+    await ann.resigns(second)
     assert "resigned" in second.text
     assert not second.free_squares
 
@@ -126,7 +126,8 @@ async def test_a_bad_move_gets_a_private_reason_and_costs_no_turn(ann, entry, re
 async def test_without_a_game_the_player_is_told_how_to_start(ann, name, options):
     refusal = await ann.types(name, **options)
     assert refusal.private
-    assert "No game is being played here. `/ttt start`" in refusal.text
+    assert "No game is being played here" in refusal.text
+    assert (await ann.taps(refusal, "Play the computer")).free_squares
 
 
 async def test_a_spectator_can_change_nothing(ann, bob):
@@ -164,37 +165,60 @@ async def test_a_busy_channel_links_to_its_board_and_other_channels_are_free(ser
     refusal = await bob.types("start")
     assert refusal.private
     assert f"/{server.channel.id}/{board.id})" in refusal.text
-    assert "thread" in refusal.text
-    assert not refusal.rows
+    assert refusal.labels == ["Start mine too"]
     elsewhere = ann.inside(server.new_channel())
     await elsewhere.types("start", first="me")
     assert (await elsewhere.types("move", square="A1")).marks["A1"] == "X"
     assert (await ann.types("board")).marks == {}
 
 
-async def test_a_player_who_starts_again_is_offered_the_board_or_a_fresh_game(ann):
+async def test_a_game_that_has_not_begun_is_replaced_without_a_question(server, ann):
     await ann.types("start")
-    offer = await ann.types("start", level="easy")
+    new = await ann.types("start", level="easy")
+    assert server.posts() == [new.text]
+
+
+async def test_a_player_who_starts_again_is_offered_the_board_or_a_fresh_game(ann):
+    await ann.taps(await ann.types("start", first="me"), "A1")
+    offer = await ann.types("start", level="easy", first="me")
     assert offer.private
     old = await ann.taps(offer, "Show the board")
-    new = await ann.taps(offer, "Resign and start afresh")
+    new = await ann.taps(offer, "Resign and go on")
     assert "resigned" in old.text
     assert "(easy)" in new.text
-    assert not new.private
-    stale = await ann.types("start")
-    await ann.taps(new, "Resign")
-    assert (await ann.taps(stale, "Show the board")).private
-    await ann.types("start")
-    assert "already playing" in (await ann.taps(offer, "Resign and start afresh")).text
+    await ann.taps(new, "A1")
+    assert "already playing" in (await ann.taps(offer, "Resign and go on")).text
 
 
-async def test_a_game_idle_for_five_minutes_makes_way(server, ann, bob):
-    old = await ann.types("start", first="me")
+async def test_a_paused_game_goes_on_beside_somebody_elses(server, ann, bob):
+    paused = await ann.types("start", first="me")
     await server.wait(200)
-    await ann.taps(old, "A1")
+    await ann.taps(paused, "A1")
     await server.wait(299)
     assert (await bob.types("start")).private
     await server.wait(1)
     assert not (await bob.types("start")).private
-    assert "Abandoned" in old.text
-    assert not old.free_squares
+    assert len((await ann.taps(paused, paused.free_squares[0])).marks) == 4
+
+
+async def test_leaving_an_idle_game_costs_nothing(server, ann):
+    idle = await ann.taps(await ann.types("start", first="me"), "A1")
+    await server.wait(300)
+    assert (await ann.taps(await ann.types("start"), "Leave it and go on")).free_squares
+    assert "No result" in idle.text
+    assert "no results" in (await ann.types("stats")).text
+
+
+async def test_marks_stay_bright_and_pressing_one_costs_no_turn(ann):
+    board = await ann.taps(await ann.types("start", first="me"), "A1")
+    assert not any(button.get("disabled") for button in board.pad.values())
+    assert "is taken" in (await ann.taps(board, "A1")).text
+    await ann.resigns(board)
+    assert {name for name, b in board.pad.items() if not b.get("disabled")} == board.marks.keys()
+
+
+async def test_the_first_page_of_the_help_is_short_and_leads_to_the_levels(ann):
+    first = await ann.types("help")
+    assert len(first.text) < 400
+    levels = await ann.taps(first, "Levels")
+    assert all(f"**{level}**" in levels.text for level in LEVELS)

@@ -141,17 +141,26 @@ async def test_resigning_on_an_old_board_ends_the_live_one_too(fake, client):
     fake.skipped += 16 * 60
     new = (await fake.command(ANN, old.place, "board")).message
     await client.idle()
-    await fake.tap(ANN, old, "Resign")
+    await fake.resign(ANN, old)
     await client.idle()
     assert "resigned" in new.text
 
 
 async def test_the_bot_token_is_tried_when_an_interaction_token_fails(fake, client):
     old = await start(client)
-    fake.fail("PATCH /webhooks", 404, code=10015)
+    fake.fail("DELETE /webhooks", 404, code=10015)
     new = (await fake.command(ANN, old.place, "board")).message
     await client.idle()
     assert fake.live_boards(old.place) == [new]
+
+
+async def test_a_board_that_cannot_be_deleted_loses_its_buttons(fake, client, monkeypatch):
+    monkeypatch.setattr("bot.chat.delivery.sender._PAUSES", ())
+    old = await start(client)
+    fake.fail("DELETE", 500, times=2)
+    new = (await fake.command(ANN, old.place, "board")).message
+    await client.idle()
+    assert (old.rows, str(new.id) in old.text) == ([], True)
 
 
 async def test_the_old_board_shows_a_typed_move_whose_reply_was_refused(fake, client):
@@ -171,7 +180,8 @@ async def test_a_button_carried_to_another_channel_does_nothing(fake, client):
 async def test_a_finished_game_cannot_be_changed_from_an_old_screen(fake, client):
     board = await start(client)
     stale = copy.copy(board)
-    await fake.tap(ANN, board, "Resign")
+    await fake.resign(ANN, board)
+    await client.idle()
     final = board.text
     for name in ("A1", "Resign"):
         await fake.press(ANN, board, stale.button(name)["custom_id"])
@@ -252,7 +262,7 @@ async def test_a_deleted_board_is_tried_only_once(fake, client):
     del fake.messages[board.id]
     await fake.command(ANN, place, "board")
     await client.idle()
-    assert sum(request.startswith("PATCH") for request in fake.requests) == 1
+    assert sum(request.startswith(("PATCH", "DELETE")) for request in fake.requests) == 1
 
 
 async def test_the_computers_second_edit_reaches_a_board_that_discord_made_private(fake, client):
@@ -261,13 +271,15 @@ async def test_the_computers_second_edit_reaches_a_board_that_discord_made_priva
     board = (await fake.command(ANN, place, "start", **options)).message
     await client.idle()
     assert (len(board.marks), bool(board.free_squares)) == (1, True)
-    await fake.tap(ANN, board, "Resign")
+    await fake.resign(ANN, board)
+    await client.idle()
     assert not set("#*") & set(board.block)
 
 
 async def test_a_page_past_either_end_is_the_nearest_one(fake, client):
     board = (await fake.command(ANN, fake.place(), "start", first="opponent")).message
-    await fake.tap(ANN, board, "Resign")
+    await fake.resign(ANN, board)
+    await client.idle()
     review = (await fake.tap(ANN, board, "Review")).message
     for label in ("Next", "Previous"):
         assert "Move 1 of 1" in (await fake.tap(ANN, review, label)).notice

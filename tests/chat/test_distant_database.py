@@ -38,6 +38,7 @@ async def distant(fake, link, patient):
 
 
 async def start_duel(fake, played="", kind="server"):
+    await fake.mute(ANN, BOB)
     board = (await fake.command(ANN, fake.place(kind), "start", opponent=BOB, first="me")).message
     await fake.tap(BOB, board, "Accept")
     await fake.take_turns(board, ANN, BOB, played)
@@ -113,9 +114,9 @@ async def test_a_sleeping_database_is_waited_for_after_an_acknowledgement(
     assert [m for m in place.messages if m.id in fake.messages] == [challenge.message]
     assert (challenge.message.private, challenge.message.pinged) == (False, (103,))
     assert "No game" in refusal.notice
-    await fake.command(ANN, place, "resign")  # The late answer's token can still edit it.
+    await fake.command(ANN, place, "resign")  # The late answer's token can still delete it.
     await distant.idle()
-    assert "Accept" not in challenge.message.labels
+    assert challenge.message not in fake.history(place)
 
 
 async def test_overload_turns_newcomers_away_unstarted_and_plays_the_rest(database, monkeypatch):

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.support.loopback import until
-from tests.support.payloads import APP_ID, SERVER_KINDS, User
+from tests.support.payloads import APP_ID, User
 
 ANN, BOB, EVE = User(101), User(102), User(103)
 DAY = 24 * 60 * 60
@@ -19,6 +19,7 @@ async def challenge(client, place=None, guest=BOB):
 
 
 async def duel(client, squares="", kind="server"):
+    await client.fake.mute(ANN, BOB)
     board = await challenge(client, client.fake.place(kind))
     await client.fake.tap(BOB, board, "Accept")
     await client.fake.take_turns(board, ANN, BOB, squares)
@@ -28,19 +29,6 @@ async def duel(client, squares="", kind="server"):
 
 def pings(fake):
     return [user for message in fake.messages.values() for user in message.pinged]
-
-
-async def test_a_group_dm_duel_works_by_button_alone_over_days(fake, client):
-    board = await challenge(client, fake.place("group DM"))
-    presses = zip((BOB, ANN) * 3, ["Accept", "A1", "A2", "B1", "B2", "C1"], strict=True)
-    for user, name in (*presses, (BOB, "Play again"), (ANN, "Play again")):
-        await client.wait(DAY - 60)
-        fake.requests.clear()
-        last = await fake.tap(user, board, name)
-    assert "**X wins!**" in board.text
-    assert "**1 : 0**" in last.message.text
-    assert not any("channels" in request for request in fake.requests)
-    assert pings(fake) == [BOB.id]
 
 
 @pytest.mark.parametrize("swept", [True, False])
@@ -55,14 +43,6 @@ async def test_a_timeout_that_could_not_be_announced_shows_at_the_next_touch(fak
     )
     await fake.tap(EVE, board, "C3")
     assert f"**O wins.** {ANN.mention} ran out of time." in board.text
-
-
-@pytest.mark.parametrize("kind", sorted(SERVER_KINDS))
-async def test_the_reminder_pings_only_the_player_on_turn(fake, client, kind):
-    await duel(client, "A1 B2", kind)
-    await client.wait(245)
-    await client.sweep()
-    assert pings(fake) == [BOB.id, ANN.id]
 
 
 async def test_racing_moves_in_a_duel_place_one_mark(fake, client):
@@ -191,7 +171,6 @@ async def test_a_resumed_connection_is_no_downtime(fake, client):
     await until(lambda: fake.sockets)
     await client.wait(11)
     assert "ran out of time" in board.text
-    assert pings(fake) == [BOB.id, ANN.id]
 
 
 async def test_one_sweep_settles_any_number_of_games(fake, client, monkeypatch):
@@ -204,11 +183,11 @@ async def test_one_sweep_settles_any_number_of_games(fake, client, monkeypatch):
 async def test_reposting_cannot_keep_a_player_from_moving(fake, client):
     board = await duel(client)
     button = board.button("A1")["custom_id"]
-    reposted = (await fake.tap(EVE, board, "Repost")).message
+    await fake.tap(EVE, board, "Repost")
     await client.idle()
     await fake.press(ANN, board, button)
     await client.idle()
-    assert reposted.marks == {"A1": "X"}
+    assert [live.marks for live in fake.live_boards(board.place)] == [{"A1": "X"}]
 
 
 async def test_a_press_retires_a_board_that_no_other_token_can_reach(fake, client):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.league import DRAW, HOST_WINS
 from tests.support.simulated import take_turns
 
 
@@ -63,14 +64,16 @@ async def test_an_unanswered_open_challenge_offers_the_computer(server, ann, wai
 
 
 async def test_a_challenge_can_be_declined_or_withdrawn(ann, bob):
-    first, second, third, fourth = [await ann.types("start", opponent=bob) for _ in range(4)]
+    first = await ann.types("start", opponent=bob)
     assert refused(await bob.taps(first, "Withdraw"), f"Only {ann.mention}")
-    await bob.taps(first, "Decline")
-    assert "declined" in first.text
-    assert "withdrew" in (await ann.taps(second, "Withdraw")).text
+    assert "withdrew" in (await ann.taps(first, "Withdraw")).text
+    await ann.types("start", opponent=bob)
     assert refused(await bob.types("resign"), "No game")
     assert "withdrew" in (await ann.types("resign")).text
-    assert first.rows == second.rows == third.rows == fourth.rows == []
+    last = await ann.types("start", opponent=bob)
+    await bob.taps(last, "Decline")
+    assert "declined" in last.text
+    assert first.rows == last.rows == []
 
 
 async def test_spectators_and_players_out_of_turn_each_get_their_own_reason(server, ann, bob, eve):
@@ -88,22 +91,15 @@ async def test_spectators_and_players_out_of_turn_each_get_their_own_reason(serv
     assert refused(await eve.taps(final, "Play again"), "isn't your game")
 
 
-async def test_a_challenge_holds_neither_the_channel_nor_its_guest(ann, bob):
+async def test_accepting_offers_to_leave_your_own_game(server, ann, bob):
     challenge = await ann.types("start", opponent=bob)
-    solo = await bob.types("start")
-    assert refused(await bob.taps(challenge, "Accept"), "Another game")
-    assert refused(await ann.types("open"), "is being played here")
-    await bob.taps(solo, "Resign")
-    assert (await bob.taps(challenge, "Accept")).free_squares
-
-
-async def test_an_idle_game_is_replaced_only_once_a_challenge_is_accepted(server, ann, bob, eve):
-    solo = await eve.types("start")
-    await server.wait(300)
-    challenge = await ann.types("start", opponent=bob)
-    assert solo.free_squares
-    await bob.taps(challenge, "Accept")
-    assert "Abandoned" in solo.text
+    solo = await bob.taps(await bob.types("start", first="me"), "A1")
+    question = await bob.taps(challenge, "Accept")
+    assert refused(question, "already playing")
+    board = await bob.taps(question, "Resign and go on")
+    assert (len(board.free_squares), ann.mention in board.text) == (9, True)
+    assert "resigned" in solo.text
+    assert server.posts() == [solo.text, board.text]
 
 
 async def test_other_bots_cannot_be_challenged(server, ann):
@@ -122,19 +118,22 @@ async def test_somebody_who_opted_out_cannot_be_challenged_but_can_play(server, 
     assert "Accept" in (await ann.types("start", opponent=bob)).labels
 
 
-async def test_somebody_without_the_app_can_opt_out_and_in_by_button(ann, bob):
-    declined = await bob.taps(await ann.types("start", opponent=bob), "Decline")
-    opted_out = await bob.taps(declined, "Turn challenges off")
-    assert refused(await ann.types("start", opponent=bob), "turned challenges off")
-    await bob.taps(opted_out, "Turn challenges on")
-    assert "Accept" in (await ann.types("start", opponent=bob)).labels
+async def test_somebody_without_the_app_can_opt_out_and_in_by_button(ann, bob, eve):
+    switch = await bob.taps(await ann.types("start", opponent=bob), "Decline")
+    assert (await bob.taps(switch, "Turn challenges off")).id == switch.id
+    assert refused(await eve.types("start", opponent=bob), "turned challenges off")
+    assert (await bob.taps(switch, "Turn challenges on")).id == switch.id
+    assert "Accept" in (await eve.types("start", opponent=bob)).labels
 
 
-async def test_a_rematch_offer_lapses(server, ann, bob, board):
-    await ann.taps(board, "Resign")
+async def test_a_rematch_offer_lapses_and_leaves_its_board(server, ann, bob, board):
+    await bob.types("pings", allow=False)
+    await ann.resigns(board)
     await ann.taps(board, "Play again")
-    await server.wait(300)
-    assert f"{bob.mention} wants a rematch" in (await bob.taps(board, "Play again")).text
+    await server.wait(305)
+    assert "wants a rematch" not in board.text
+    await bob.taps(board, "Play again")
+    assert f"{bob.mention} wants a rematch" in server.posts()[0]
 
 
 async def test_a_rematch_needs_both_swaps_sides_and_keeps_the_score(ann, bob, board):
@@ -145,33 +144,68 @@ async def test_a_rematch_needs_both_swaps_sides_and_keeps_the_score(ann, bob, bo
     assert second.id != board.id
     assert "wants a rematch" not in board.text
     assert second.text.startswith(f"**X** {bob.mention}")
-    assert f"{ann.mention} **1 : 0** {bob.mention}" in second.text
-    assert refused(await bob.taps(board, "Play again"), "already playing")
+    assert f"Series: {bob.mention} **0 : 1** {ann.mention}" in second.text
+    assert refused(await bob.taps(board, "Play again"), "has already begun")
     await take_turns(second, bob, ann, "A1 B1 C1 B2 A2 C2 B3 A3 C3")
 
-    await bob.taps(board, "Play again")  # The first game's button still follows the series.
-    third = await ann.taps(board, "Play again")
+    await bob.taps(board, "Play again")  # Any board of the series will do for either of them.
+    third = await ann.taps(second, "Play again")
     assert third.text.startswith(f"**X** {ann.mention}")
     await take_turns(third, ann, bob, "A1 A2 B1")
-    await ann.taps(third, "Resign")
+    await ann.resigns(third)
     assert f"{ann.mention} **1 : 1** {bob.mention}, 1 draw" in third.text
 
 
-async def test_a_player_who_walks_away_is_reminded_once_and_loses(server, ann, bob, board):
+async def test_a_player_who_walks_away_loses_and_leaves_one_message(server, ann, bob, board):
     await take_turns(board, ann, bob, "A1 B2 C3")
-    await server.wait(235)
-    assert len(server.posts()) == 1
-    await server.wait(60)
-    assert board.free_squares
-    await server.wait(10)
-    assert f"**X wins.** {bob.mention} ran out of time." in board.text
-    await server.wait(120)
-    [_, reminder] = server.posts()
-    assert reminder.startswith(f"{bob.mention}, it's [your turn]")
+    await server.wait(295)
+    assert "your turn" in server.posts()[0]
+    await server.wait(130)
+    [final] = server.posts()
+    assert f"**X wins.** {bob.mention} ran out of time." in final
 
 
 @pytest.mark.parametrize("squares", ["", "A1"])
 async def test_a_game_is_cancelled_if_play_never_began(server, ann, bob, board, squares):
     await take_turns(board, ann, bob, squares)
     await server.wait(305)
-    assert "Cancelled" in board.text
+    assert "Cancelled" in server.posts()[0]
+
+
+async def test_a_nine_move_typed_duel_leaves_one_message(server, ann, bob, board):
+    for turn, square in enumerate(DRAW.split()):
+        await (ann, bob)[turn % 2].types("move", square=square)
+    [final] = server.posts()
+    assert "It's a draw" in final
+
+
+async def test_others_can_play_the_winner(ann, bob, eve, board):
+    await take_turns(board, ann, bob, HOST_WINS)
+    assert refused(await ann.taps(board, "Play the winner"), "You're the winner")
+    challenge = await eve.taps(board, "Play the winner")
+    assert f"{ann.mention}, {eve.mention} challenges you" in challenge.text
+
+
+async def test_a_draw_can_be_agreed_and_an_offer_lapses_at_the_opponents_move(server, ann, bob):
+    board = await ann.types("start", opponent=bob, first="me", variant="vanishing")
+    await bob.taps(board, "Accept")
+    await take_turns(board, ann, bob, "A1 B2")
+    turn = board.text.splitlines()[-1]
+    await server.wait(30)
+    assert f"{ann.mention} offers a draw" in (await ann.taps(board, "Offer draw")).text
+    assert turn in board.text  # The deadline has not moved.
+    assert refused(await ann.taps(board, "Accept draw"), "You've offered a draw")
+    assert "offers a draw" in (await ann.taps(board, "C3")).text
+    assert "offers a draw" not in (await bob.taps(board, "C1")).text
+    await bob.taps(board, "Offer draw")
+    assert "**It's a draw.** Both players agreed" in (await ann.taps(board, "Accept draw")).text
+    assert "Drawn **1**" in (await ann.types("stats")).text
+
+
+async def test_a_short_game_has_no_offer_of_a_draw(board):
+    assert board.labels == ["Help", "Repost", "Resign", "Describe"]
+
+
+async def test_an_option_that_does_not_apply_is_said_to_be_ignored(ann, bob):
+    assert refused(await ann.types("start", opponent=bob, level="hard"), "ignored `level`")
+    assert refused(await ann.types("start", pace="1h"), "ignored `pace`")

@@ -26,6 +26,7 @@ def quick_retries(monkeypatch):
 
 async def duel(client, played="A1 B2", kind="server"):
     fake = client.fake
+    await fake.mute(ANN, BOB)
     board = (await fake.command(ANN, fake.place(kind), "start", opponent=BOB, first="me")).message
     await fake.tap(BOB, board, "Accept")
     await fake.take_turns(board, ANN, BOB, played)

@@ -56,8 +56,6 @@ def test_a_catalogue_has_the_sources_texts_placeholders_and_commands(source, cod
             assert fixed_parts(text) == fixed_parts(english), text
             assert len(text) <= max(80, 2 * len(english)), text  # Any short one may be a label.
     assert language.name_of(code) != "English"
-    with speaking(code):
-        assert re.fullmatch(r"[\u0021-\u04ff]{3}", say("WDL"))
 
 
 def test_plurals_follow_the_language():
@@ -98,8 +96,8 @@ async def test_private_replies_are_the_players_and_shared_ones_the_servers(fake,
     await fake.command(boss, place, "ttt-admin language", language="ja")
     await fake.tap(german, board, "A1")
     assert in_language("ja", "Resign") in board.labels
-    leaders = (await fake.command(german, place, "leaderboard")).message
-    assert in_language("ja", "Classic") in leaders.text
+    lobby = (await fake.command(german, place, "lobby")).message
+    assert in_language("ja", "Play the computer") in lobby.labels
 
 
 async def test_descriptions_are_translated_for_every_locale_of_a_language(fake, client):
@@ -126,6 +124,8 @@ async def tour(fake, client, locale):
 
     for name in ("help", "stats", "leaderboard", "board", "forget", "open", "resign"):
         await run(name)
+    for topic in ("commands", "levels"):
+        await press(ann, await run("help"), f"help:{topic}")
     for variant in VARIANTS:
         await press(ann, await run("help"), f"help:{variant}")
         board = await run("start", variant=variant, level="easy", first="me")
@@ -133,6 +133,8 @@ async def tour(fake, client, locale):
         await run("move", square="?")
         await run("start")
         await run("start", bob)
+        await press(ann, board, "ask-resign")
+        await press(ann, board, "describe")
         await run("resign")
     board = await run("start", level="master", first="me")
     for square in ("A1", "B1", "A2"):
@@ -144,8 +146,12 @@ async def tour(fake, client, locale):
     board = await run("start", opponent=bob, first="me")
     await press(bob, board, "accept")
     await fake.take_turns(board, ann, bob, HOST_WINS)
+    await press(ann, board, "winner")
     await press(ann, board, "rematch")
     await press(bob, board, "rematch")
+    await press(ann, await run("lobby"), "more")
+    await run("games")
+    await run("pings", allow=True)
     for seconds in (250, 60):
         await client.wait(seconds)
     await run("stats", bob, player=ann)
@@ -197,7 +203,7 @@ async def test_no_text_escapes_translation(fake, database, pseudo_language):
     assert len(seen) > 60
     for message in seen:
         hints = [button.get("placeholder", "") for button in message.buttons]
-        shown = " ".join((message.text, *message.labels, *hints))
+        shown = " ".join((message.text, *message.labels, *message.options, *hints))
         assert not ENGLISH_WORD.search(NOT_PROSE.sub("", shown)), shown
     for command in fake.commands[None]:
         for option in command.get("options", ()):

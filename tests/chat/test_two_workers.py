@@ -53,18 +53,41 @@ async def test_each_action_between_people_counts_once(fake, both):
         (BOB, "Accept"),
         (ANN, "A1"),
         (BOB, "B2"),
-        (BOB, "Resign"),
+        (ANN, "B1"),
+        (BOB, "A2"),
+        (ANN, "C1"),
         (BOB, "Play again"),
     ):
         await both(fake.tap(user, board, name))
-    assert "**1 : 0**" in (await both(fake.tap(ANN, board, "Play again"))).text
+    assert "**0 : 1**" in (await both(fake.tap(ANN, board, "Play again"))).text
     final = await both(fake.command(ANN, place, "resign"))
     assert "Cancelled" in final.text
     waiting = await both(fake.command(ANN, place, "open"))
     assert "Computer" in (await both(fake.tap(ANN, waiting, "Play the computer"))).text
 
 
-async def test_a_reminder_and_a_timeout_happen_once(fake, client, both):
+async def test_two_workers_make_one_ping_for_a_press(fake, client, both):
+    board = await both(fake.command(ANN, fake.place("group DM"), "open"))
+    await client.wait(3600, sweep=False)
+    await both(fake.tap(BOB, board, "Accept"))
+    await client.wait(20, sweep=False)
+    await asyncio.gather(client.sweep(), both.second.sweep())
+    assert (fake.pings(board.place), len(fake.history(board.place))) == ([ANN.id], 1)
+
+
+@pytest.mark.parametrize("sweeper", [0, 1])
+async def test_either_worker_can_deliver_a_later_ping(fake, client, both, sweeper):
+    place = fake.place("group DM")
+    board = await both(fake.command(ANN, place, "start", opponent=BOB, first="me"))
+    await both(fake.tap(BOB, board, "Accept"))
+    await both(fake.tap(ANN, board, "A1"))
+    await client.wait(125, sweep=False)
+    await (client, both.second)[sweeper].sweep()
+    assert (fake.pings(place), len(fake.history(place))) == ([BOB.id] * 2, 1)
+
+
+async def test_a_timeout_happens_once(fake, client, both):
+    await fake.mute(ANN, BOB)
     board = await both(fake.command(ANN, fake.place(), "start", opponent=BOB, first="me"))
     await both(fake.tap(BOB, board, "Accept"))
     fake.requests.clear()
@@ -72,7 +95,7 @@ async def test_a_reminder_and_a_timeout_happen_once(fake, client, both):
         await client.wait(seconds, sweep=False)
         await asyncio.gather(client.sweep(), both.second.sweep())
     assert "Cancelled" in board.text
-    assert [request.split()[0] for request in fake.requests] == ["POST", "PATCH"]
+    assert [request.split()[0] for request in fake.requests] == ["PATCH"]
 
 
 @pytest.mark.parametrize("status", [429, 500])

@@ -24,7 +24,7 @@ async def test_a_whole_game_against_the_computer_and_its_review(server, ann, bob
     while board.free_squares:
         await server.wait(1)
         await ann.taps(board, board.free_squares[0])
-    assert board.labels == ["Play again", "Review"]
+    assert board.labels == ["Play again", "Next level", "Review"]
     review = await bob.taps(board, "Review")
     assert review.private
     assert "**Move 1 of" in review.text
@@ -41,14 +41,20 @@ async def test_a_challenge_names_its_variant_and_the_loser_of_misere_made_the_li
     assert "Hint" not in board.labels
     assert "no hints against another person" in (await first.types("hint")).text
     await take_turns(board, first, second, "A1 A2 B1 B2 C1")
-    assert f"**O wins!** {first.mention} made three in a row." in board.text
+    assert f"**O wins!** {first.mention} made three in a row, which loses" in board.text
 
 
 async def test_vanishing_shows_which_marks_go_next(ann):
     board = await both_sides(ann, "vanishing", "A1 A2 B1 B2 C3 A3")
     assert re.findall(r"(\d)  \((.)\)", board.block) == [("1", "X"), ("2", "O")]
+    assert [name for name, button in board.pad.items() if button.get("disabled")] == ["A1", "A2"]
     assert "is taken" in (await ann.types("move", square="A1")).text
     assert "A1" in (await ann.taps(board, "C1")).free_squares
+
+
+async def test_a_drawn_game_says_which_rule_drew_it(ann):
+    board = await both_sides(ann, "vanishing", "A1 B2 C3 B1 B3 A3 C1 C2 " * 2 + "A1 B2 C3 B1 B3 A3")
+    assert "**It's a draw.** The same position came up three times." in board.text
 
 
 async def test_a_free_choice_of_board_can_be_taken_back(ann, bob):
@@ -122,7 +128,7 @@ async def test_an_ultimate_review_does_not_depend_on_how_warm_the_engine_is(serv
         for _ in range(20):
             await ann.taps(board, board.free_squares[0])
         await server.wait(10)
-        await ann.taps(await ann.taps(board, "Resign"), "Review")
+        await ann.taps(await ann.resigns(board), "Review")
 
     await reviewed()
     await reviewed()

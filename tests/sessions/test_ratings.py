@@ -85,16 +85,24 @@ def test_a_shorter_streak_leaves_the_best_one_standing(db):
 
 
 @pytest.mark.parametrize("forgets", [False, True])
-def test_a_friend_who_resigns_twenty_times_gets_nobody_on_the_leaderboard(db, forgets):
+def test_a_friend_who_resigns_twenty_times_is_one_opponent_unless_erased(db, forgets):
     for _ in range(20):
         game = duel(db, ANN, BOB, "A1 B2")
         playing.resign(db, request(BOB, game.channel_id))
         if forgets:
             forget(db, BOB, 1000)
-    record = standings.stats(db, request(ANN), ANN).records["people"]
-    assert rating(db, ANN).games == record.wins == record.best_streak == 3
-    assert duel(db, CAT, ANN).points  # But a loss is never dodged.
-    assert standings.leaderboard(db, request(ANN), "classic").leaders == []
+    assert standings.stats(db, request(ANN), ANN).records["people"].wins == 20
+    assert (rating(db, ANN).games, rating(db, ANN).is_ranked) == (20 if forgets else 3, forgets)
+
+
+def test_an_erased_opponent_costs_nobody_a_rated_game_or_their_progress(db):
+    for _ in range(3):
+        duel(db, ANN, BOB)
+    before = rating(db, ANN)
+    forget(db, BOB, 1000)
+    assert (rating(db, ANN).points, rating(db, ANN).games) == (before.points, 3)
+    assert all(duel(db, ANN, CAT).points for _ in range(2))
+    assert rating(db, ANN).is_ranked
 
 
 def test_a_new_game_is_counted_after_an_older_versions(db):

@@ -78,7 +78,7 @@ async def test_games_from_before_there_were_stats_count_in_them(fake, tmp_path):
         await client.bot.sweeper.count_backlog()
         card = await fake.command(User(101), fake.place(guild_id=7), "stats")
     database.close()
-    assert card.message.block == " W D L\n 1 0 0  W      people"
+    assert "Won **1** · Drawn **0** · Lost **0**" in card.message.text
     assert "**1579**" in card.message.text
 
 
@@ -120,3 +120,15 @@ def test_format_0006_keeps_its_end_times_and_offers(tmp_path):
         (5000, None, True),
         (max(row["rated_at"] or 0 for row in rows), 5300, False),
     }
+
+
+def test_format_0008_gets_the_wins_that_only_their_losers_had(tmp_path):
+    url = load(DUMPS[0].with_stem("0008"), tmp_path / "old.db")
+    with closing(sqlite3.connect(tmp_path / "old.db")) as file, file:
+        file.execute("UPDATE records SET losses = losses + 2 WHERE losses > 0")
+    engine = connect(url)
+    rows = {(row["user_id"], row["against"]): row for row in by_name(engine)["records"]}
+    engine.dispose()
+    assert (
+        rows[101, "102"]["wins"] == rows[101, "people"]["wins"] == rows[102, "101"]["losses"] == 3
+    )

@@ -24,7 +24,7 @@ def duel(db, host, guest, played=HOST_WINS, variant="classic", channel_id=None, 
     """The host moves first. The game is left as it stands after these moves."""
     where["channel_id"] = channel_id or next(_ids)
     setup = Setup(variant, first="me", opponent_id=guest)
-    game = starting.start(db, request(host, **where), setup).game
+    game = starting.start(db, request(host, **where), setup, goes_ahead=True).game
     game = challenges.accept(db, request(guest, **where), game.id).game
     for turn, square in enumerate(squares(played)):
         tap = request((host, guest)[turn % 2], **where)

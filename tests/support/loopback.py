@@ -56,6 +56,25 @@ class Loopback(Rest):
             3, user, message.place, data | {"values": list(map(str, ids))}, message
         )
 
+    async def choose(self, user, message, label):
+        menu, option = message.options[label]
+        data = {"custom_id": menu["custom_id"], "component_type": 3, "values": [option["value"]]}
+        return await self.interact(3, user, message.place, data, message)
+
+    async def pick_person(self, user, message, person):
+        [picker] = [each for each in message.buttons if each["type"] == 5]
+        data = {"custom_id": picker["custom_id"], "component_type": 5, "values": [str(person.id)]}
+        data["resolved"] = payloads.resolved(message.place, [person])
+        return await self.interact(3, user, message.place, data, message)
+
+    async def mute(self, *users):
+        """Keep pings from replacing the boards of a test that is about something else."""
+        for user in users:
+            await self.command(user, self.place(), "pings", allow=False)
+
+    async def resign(self, user, board):
+        return await self.tap(user, (await self.tap(user, board, "Resign")).private_reply, "Resign")
+
     async def interact(self, kind, user, place, data, pressed=None):
         interaction = Interaction(self.new_id(), kind, place, pressed, self.clock())
         self.interactions[interaction.id] = interaction

@@ -78,11 +78,15 @@ def ready(shard, url, servers):
     return session | {"user": BOT, "guilds": guilds}
 
 
-def command(place, name, options, focused=None):
-    named = {str(value.id): value for value in options.values() if isinstance(value, User)}
-    resolved = {"users": {key: user.json() for key, user in named.items()}}
+def resolved(place, users):
+    described = {"users": {str(user.id): user.json() for user in users}}
     if place.guild_id:
-        resolved["members"] = {key: user.member() for key, user in named.items()}
+        described["members"] = {str(user.id): user.member() for user in users}
+    return described
+
+
+def command(place, name, options, focused=None):
+    named = [value for value in options.values() if isinstance(value, User)]
     values = [
         {"name": key, "type": 6, "value": str(value.id)}
         if isinstance(value, User)
@@ -97,7 +101,7 @@ def command(place, name, options, focused=None):
         "name": group or "ttt",
         "type": 1,
         "options": [subcommand],
-        "resolved": resolved,
+        "resolved": resolved(place, named),
     }
 
 
@@ -175,8 +179,14 @@ def check_message(body):
     for button in buttons:
         if button["type"] != 2:
             _require(len(button["placeholder"]) <= 150, "placeholder")
-            continue
-        _require(button.get("emoji") or 0 < len(button.get("label") or "") <= 80, "label")
+        else:
+            _require(button.get("emoji") or 0 < len(button.get("label") or "") <= 80, "label")
+        if button["type"] == 3:
+            options = button["options"]
+            _require(0 < len({each["value"] for each in options}) == len(options) <= 25, "options")
+            texts = [each[key] for each in options for key in ("label", "value")]
+            _require(all(0 < len(text) <= 100 for text in texts), "an option's text")
+    _require(all(len(row) == 1 or {b["type"] for b in row} == {2} for row in rows), "select's row")
 
 
 def registered(commands, app):

@@ -51,6 +51,10 @@ class Interaction:
         said = (self.message, *self.followups)
         return " ".join(message.text for message in said if message and message.private)
 
+    @property
+    def private_reply(self):
+        return next(each for each in (*self.followups, self.message) if each.private)
+
     def show(self, message):
         self.message, self.shown_after = message, time.monotonic() - self.sent
         self.shown.set()
@@ -88,6 +92,7 @@ class Rest:
         self.faults = []
         self.deleted = set()  # The ids of channels and emojis that no longer exist.
         self.roles = set()
+        self.departed = set()  # The ids of users who have left their servers.
         self.invalid = []  # Bodies that Discord would have rejected.
         self.needs_user_agent = True
         self.skipped = 0.0
@@ -129,6 +134,14 @@ class Rest:
 
     def history(self, place):
         return [m for m in place.messages if m.id in self.messages and not m.private]
+
+    def board_of(self, message):
+        """Follow a game from one of its boards, which may have been deleted, to its newest."""
+        game_id = message.buttons[0]["custom_id"].split(":")[2]
+        return [m for m in self.history(message.place) if game_id in json.dumps(m.rows)][-1]
+
+    def pings(self, place):
+        return [user_id for message in place.messages for user_id in message.pinged]
 
     def live_boards(self, place):
         return [message for message in self.history(place) if message.free_squares]
@@ -235,6 +248,10 @@ class Rest:
                 return self.commands.get(guild_id, [])
             case "GET", "guilds", _, "roles":
                 return [{"id": str(role)} for role in self.roles]
+            case "GET", "guilds", _, "members", user_id:
+                if int(user_id) in self.departed:
+                    raise Rejected(404, 10007, "Unknown Member")
+                return {"user": {"id": user_id}}
             case "GET", "channels", channel_id:
                 return {"id": str(self._reachable(channel_id).id)}
             case "POST", "channels", channel_id, "messages":

@@ -3,6 +3,7 @@
 import re
 
 from bot.game.squares import parse_square
+from bot.screens.pad import SIGNS
 
 NAMES = [column + row for row in "123" for column in "ABC"]
 PAD_ID = re.compile(r"ttt:(move|choose):")
@@ -21,6 +22,11 @@ def marks_in(block, kinds="XO"):
         for column, mark in enumerate(line)
         if mark in kinds
     }
+
+
+def is_free(button):
+    """Whether a button of the pad invites a press. A mark's is left on only to be bright."""
+    return not button.get("disabled") and button["emoji"]["name"] in SIGNS
 
 
 class Seen:
@@ -51,7 +57,7 @@ class Seen:
 
     @property
     def free_squares(self):
-        return [name for name, button in self.pad.items() if not button.get("disabled")]
+        return [name for name, button in self.pad.items() if is_free(button)]
 
     @property
     def block(self):
@@ -64,6 +70,12 @@ class Seen:
     @property
     def faces(self):
         return "".join(button["emoji"]["name"] for button in self.pad.values())
+
+    @property
+    def options(self):
+        """The options of all its menus by label, each with its menu."""
+        menus = [menu for menu in self.buttons if "options" in menu]
+        return {option["label"]: (menu, option) for menu in menus for option in menu["options"]}
 
     def button(self, name):
         """Find a button by its square or its label."""

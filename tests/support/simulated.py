@@ -42,6 +42,10 @@ class Player:
         custom_id = message.button(name)["custom_id"]
         return _answer(await self.member.click(message.raw, custom_id=custom_id))
 
+    async def resigns(self, board):
+        await self.taps(await self.taps(board, "Resign"), "Resign")
+        return board
+
     async def picks(self, entry, target):
         return _answer(await self.member.context_menu(self.channel, entry, target.member))
 

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import TTLCache
 
-from bot.chat.delivery.courier import MOST_TOKENS, TOKEN_SECONDS, Courier, Delivery
+from bot.chat.delivery.courier import MOST_TOKENS, TOKEN_SECONDS, UNKNOWN_MESSAGE, Courier, Delivery
 from bot.chat.delivery.replies import (
     INVALID_BODY,
     UNDELIVERED,
@@ -23,9 +23,9 @@ from bot.chat.delivery.replies import (
 from bot.chat.delivery.sender import ACKNOWLEDGED, sender_of
 from bot.language import speaking
 from bot.model import Game
-from bot.screens.board import draw, draw_outdated, draw_reminder, draw_retired
+from bot.screens.board import draw, draw_outdated, draw_retired
 from bot.screens.screen import Screen
-from bot.sessions import showing
+from bot.sessions import pings, showing
 from bot.sessions.admin import drop_emojis
 from bot.sessions.playing import store_board
 from bot.sessions.request import Outcome
@@ -37,7 +37,7 @@ T = TypeVar("T")
 _MOST_SHOWN = 20_000
 _TICKED_OFF_AT_EXIT = 4000
 _INVISIBLE_FIELDS: dict[str, Any] = dict.fromkeys(
-    ("version", "alarm_at", "redraw_at", "is_unshown")
+    ("version", "alarm_at", "redraw_at", "is_unshown", "seen_at", "owed")
 )
 
 
@@ -71,28 +71,48 @@ class Boards:
 
     async def answer(self, interaction: discord.Interaction, outcome: Outcome) -> bool:
         """Answer with the board, in place of the pressed one or anew. Say whether others see it."""
-        game = outcome.game
+        game, pressed = outcome.game, None if outcome.anew else interaction.message
         latest = self._track(game)
-        respond = partial(_respond, interaction, anew=outcome.anew, chosen=outcome.chosen)
+        pinged = None if pressed else pings.due_with_answer(game, interaction.id)
+        respond = partial(_respond, interaction, pressed, outcome.chosen, pinged)
         try:
             if self._needs_token_for_pressed(interaction, outcome):
                 await acknowledge(interaction)
             message_id, private = await self._send(game, respond)
         except UNDELIVERED as error:
-            if getattr(error, "code", None) == ACKNOWLEDGED:  # Another worker has drawn it.
-                self._remember_shown(game)
-            elif interaction.message and can_edit_pressed(interaction):
-                self._courier.keep_token(interaction, interaction.message.id)
+            if pressed and getattr(error, "code", None) == UNKNOWN_MESSAGE:  # It was just replaced.
+                return await self.answer(interaction, outcome._replace(anew=True))
+            self._learn_from_failure(interaction, outcome, error)
             raise
 
         self._courier.keep_token(interaction, message_id)
         if private and not game.message_id and interaction.user.id == game.host_id:
             self._private[game.id] = message_id
         if message_id > game.message_id and not private:
-            await self._make_live(latest, game._replace(message_id=message_id))
+            await self._make_live(latest, game._replace(message_id=message_id), pinged)
         elif not private or message_id == self._live_id(game):
             await self._catch_up(latest, message_id, shown=game)
+        if pressed:
+            await self._follow_up(interaction, game)
         return not private
+
+    async def answer_privately(
+        self, interaction: discord.Interaction, game: Game, screen: Screen
+    ) -> None:
+        """Answer a press on a private message, and see that everybody is shown what it changed."""
+        await edit(interaction, screen)
+        await self._follow_up(interaction, game)
+
+    async def keep_in_reach(self, interaction: discord.Interaction, game: Game) -> None:
+        """Get a token for the pressed board before a private question, whose answer may change it.
+
+        A response that posts a message does not promise a token for the pressed one. An
+        acknowledgement does, and the question can then follow it.
+        """
+        pressed = interaction.message
+        if pressed and pressed.id == game.message_id and not game.can_post:
+            await acknowledge(interaction)
+            self._courier.keep_token(interaction, pressed.id)
 
     async def mend(self, interaction: discord.Interaction, game: Game) -> None:
         """If the pressed board has been left behind, use the response to bring it up to date."""
@@ -123,20 +143,44 @@ class Boards:
         if newest := dict(list(self._shown.items())[-_TICKED_OFF_AT_EXIT:]):
             await self._try_to_store(partial(redraws.note, versions=newest, redraw_at=None))
 
+    async def ping(self, game: Game, user_id: int) -> None:
+        """Post the board anew, unasked, as a ping for one player, if Discord allows."""
+        latest = self._track(game)
+        posted = await self._send(
+            game, lambda game: self._courier.try_post(game, draw(game, pinged=user_id))
+        )
+        if posted:
+            await self._make_live(latest, game._replace(message_id=posted))
+
     async def remind(self, game: Game) -> None:
         """Ping the player on turn, if Discord allows."""
-        with speaking(game.language):
-            await self._courier.post(game, draw_reminder(game))
+        await self.ping(game, game.player_to_move)
+
+    async def _follow_up(self, interaction: discord.Interaction, game: Game) -> None:
+        """After an edit, post the board anew if somebody is due a ping or it cannot be edited."""
+        if game.interaction_id != interaction.id:
+            return
+        is_in_reach = game.can_post or self._courier.has_token(self._live_id(game))
+        if pings.due_with_answer(game, interaction.id) or not is_in_reach:
+            with suppress(*UNDELIVERED):  # The sweeper delivers a ping that is still owed.
+                await self.answer(interaction, Outcome(game, anew=True))
+
+    def _learn_from_failure(
+        self, interaction: discord.Interaction, outcome: Outcome, error: Exception
+    ) -> None:
+        """Keep the token of a failed answer if it works, as when another worker was first."""
+        was_second = getattr(error, "code", None) == ACKNOWLEDGED
+        if was_second:
+            self._remember_shown(outcome.game)
+        pressed = interaction.message
+        if pressed and (can_edit_pressed(interaction) or (was_second and not outcome.anew)):
+            self._courier.keep_token(interaction, pressed.id)
 
     def _live_id(self, game: Game) -> int:
         return game.message_id or self._private.get(game.id, 0)
 
     def _needs_token_for_pressed(self, interaction: discord.Interaction, outcome: Outcome) -> bool:
-        """Say whether a new board comes with a change to the pressed one, which has no token.
-
-        A response that posts a message does not promise a token for the pressed one. An
-        acknowledgement does, and the new board can then follow it.
-        """
+        """Say whether a new board comes with a change to the pressed one, which has no token."""
         if not (outcome.anew and (pressed := interaction.message)):
             return False
         is_changed = any(pressed.id == game.message_id for game in (outcome.game, *outcome.others))
@@ -154,9 +198,9 @@ class Boards:
             latest.game = game
         return latest
 
-    async def _make_live(self, latest: _Latest, shown: Game) -> None:
+    async def _make_live(self, latest: _Latest, shown: Game, pinged: int | None = None) -> None:
         """Store where the board now is, and retire the one before it."""
-        action = partial(store_board, game_id=shown.id, message_id=shown.message_id)
+        action = partial(store_board, game_id=shown.id, message_id=shown.message_id, pinged=pinged)
         game, retired = await self._database.run(action)
         self._track(game)
         await self._catch_up(latest, shown.message_id, shown)
@@ -167,11 +211,15 @@ class Boards:
         """Edit a message until it shows the latest state, as edits can land in any order."""
         while shown is None or not _look_alike(shown, latest.game):
             shown = latest.game
-            is_retired = message_id < shown.message_id
-            delivery = await self._edit(shown, message_id, draw_retired if is_retired else draw)
+            if message_id < shown.message_id:
+                await self._retire(shown, message_id)
+                return
+            if shown.ending == "superseded":
+                delivery = await self._retire(shown, message_id)
+            else:
+                delivery = await self._edit(shown, message_id, draw)
             if delivery != "delivered":
-                if not is_retired:
-                    await self._store_failure(shown, delivery)
+                await self._store_failure(shown, delivery)
                 return
         if message_id == self._live_id(shown):
             self._remember_shown(latest.game)
@@ -179,6 +227,13 @@ class Boards:
                 late = partial(showing.note_late_showing, shown=shown, now=int(self._clock()))
                 if with_new_deadline := await self._try_to_store(late):
                     await self.redraw(with_new_deadline)
+
+    async def _retire(self, game: Game, message_id: int) -> Delivery:
+        """Delete a board that has been replaced, or else take its buttons off."""
+        delivery = await self._courier.try_delete(game, message_id)
+        return (
+            await self._edit(game, message_id, draw_retired) if delivery == "failed" else delivery
+        )
 
     async def _store_failure(self, game: Game, delivery: Delivery) -> None:
         if self.is_shown(game.id, game.version):  # Another request has got through meanwhile.
@@ -214,14 +269,18 @@ class Boards:
 
 
 async def _respond(
-    interaction: discord.Interaction, game: Game, *, anew: bool, chosen: int | None
+    interaction: discord.Interaction,
+    pressed: discord.Message | None,
+    chosen: int | None,
+    pinged: int | None,
+    game: Game,
 ) -> tuple[int, bool]:
-    """Send the one response. Return its message's id, and whether that is private."""
-    if (pressed := interaction.message) and not anew:
-        is_outdated = pressed.id < game.message_id and chosen is None
-        await edit(interaction, draw_outdated(game) if is_outdated else draw(game, chosen))
-        return pressed.id, pressed.flags.ephemeral
-    return await post(interaction, draw(game))
+    """Edit the pressed board, or post one. Return the message's id, and whether it is private."""
+    if not pressed:
+        return await post(interaction, draw(game, pinged=pinged))
+    is_outdated = pressed.id < game.message_id and chosen is None
+    await edit(interaction, draw_outdated(game) if is_outdated else draw(game, chosen))
+    return pressed.id, pressed.flags.ephemeral
 
 
 def _look_alike(one: Game, another: Game) -> bool:

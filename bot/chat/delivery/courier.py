@@ -1,17 +1,18 @@
-"""Edits and posts when no interaction is waiting for an answer, wherever Discord allows that."""
+"""Edits, posts and deletes when no interaction is waiting, wherever Discord allows that."""
 
 import logging
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import discord
-from cachetools import TTLCache
+from cachetools import TLRUCache
 
 from bot.chat.delivery.limits import HeldBack
 from bot.chat.delivery.replies import INVALID_BODY, UNDELIVERED, can_edit_pressed
 from bot.chat.delivery.sender import is_lasting, sender_of
 from bot.chat.delivery.transports import Call
 from bot.chat.delivery.wire import message_json
+from bot.chat.library import can_post
 from bot.model import Game
 from bot.screens.screen import Screen
 
@@ -22,10 +23,16 @@ MOST_TOKENS = 5000
 
 # Discord's error codes.
 _DEAD_TOKEN = {10015, 50027}
-_DELETED = {10003, 10008}
+UNKNOWN_MESSAGE = 10008
+_DELETED = {10003, UNKNOWN_MESSAGE}
 
 Delivery = Literal["delivered", "held back", "failed", "unreachable", "deleted"]
 """After "held back" and "failed", a later try may work."""
+
+
+class _Token(NamedTuple):
+    text: str
+    until: float
 
 
 class Courier:
@@ -33,15 +40,21 @@ class Courier:
 
     def __init__(self, client: discord.Client, clock: Callable[[], float]) -> None:
         self._client = client
-        # By message. Where only a user installed the app, nothing else can edit that message.
-        self._tokens: TTLCache[int, str] = TTLCache(MOST_TOKENS, TOKEN_SECONDS, clock)
+        self._clock = clock
+        # By message: where only a user installed the app, nothing else can edit that message.
+        # Such a place also has its newest token under its own id, with which to post there.
+        self._tokens: TLRUCache[int, _Token] = TLRUCache(
+            MOST_TOKENS, lambda _, token, __: token.until, clock
+        )
 
     def keep_token(self, interaction: discord.Interaction, answer_id: int) -> None:
         """Remember an answered interaction's token, for the messages that it is sure to reach."""
-        self._tokens[answer_id] = interaction.token
+        token = self._tokens[answer_id] = _Token(interaction.token, self._clock() + TOKEN_SECONDS)
         pressed = interaction.message
         if pressed and pressed.id != answer_id and can_edit_pressed(interaction):
-            self._tokens[pressed.id] = interaction.token
+            self._tokens[pressed.id] = token
+        if interaction.channel_id and not can_post(interaction):
+            self._tokens[interaction.channel_id] = token
 
     def has_token(self, message_id: int) -> bool:
         """Say whether a message can be edited even where the bot's own token is refused."""
@@ -53,42 +66,62 @@ class Courier:
 
     async def try_edit(self, game: Game, message_id: int, screen: Screen) -> Delivery:
         """Change one of a game's messages, and say how that went."""
-        body, ways = message_json(screen), self._ways(game, message_id)
-        calls = [Call("PATCH", f"{way}/messages/{message_id}", body) for way in ways]
-        return await self._try(calls, message_id)
+        return await self._change("PATCH", game, message_id, message_json(screen))
+
+    async def try_delete(self, game: Game, message_id: int) -> Delivery:
+        """Delete one of a game's messages, and say how that went."""
+        return await self._change("DELETE", game, message_id, None)
 
     async def post(self, game: Game, screen: Screen) -> bool:
         """Add a message to a game's channel. Say whether that worked."""
-        body, ways = message_json(screen), self._ways(game, game.message_id)
-        paths = [way if way.startswith("/webhooks") else f"{way}/messages" for way in ways]
-        calls = [Call("POST", path, body) for path in paths]
-        return await self._try(calls, game.message_id) == "delivered"
+        return await self.try_post(game, screen) is not None
 
-    def _ways(self, game: Game, message_id: int) -> list[str]:
-        ways = []
+    async def try_post(self, game: Game, screen: Screen) -> int | None:
+        """Add a message to a game's channel, and return its id if that worked."""
+        body, tokens = message_json(screen), self._tokens
+        if token := tokens.get(game.message_id) or tokens.get(game.channel_id):
+            call = Call("POST", self._webhook(token), body, {"wait": "1"})
+            delivery, message = await self._try(call, token)
+            if message:
+                tokens[int(message["id"])] = token
+                return int(message["id"])
+            if delivery == "failed":  # It may have been posted, and nobody wants two pings.
+                return None
+        if not game.can_post:
+            return None
+        _, message = await self._try(Call("POST", f"/channels/{game.channel_id}/messages", body))
+        return int(message["id"]) if message else None
+
+    async def _change(self, method: str, game: Game, message_id: int, body: Any) -> Delivery:
+        path = f"/messages/{message_id}"
+        by_token: Delivery = "unreachable"
         if token := self._tokens.get(message_id):
-            ways.append(f"/webhooks/{self._client.application_id}/{token}")
-        if game.can_post:
-            ways.append(f"/channels/{game.channel_id}")
-        return ways
+            by_token, _ = await self._try(Call(method, self._webhook(token) + path, body), token)
+        if by_token not in {"unreachable", "failed"} or not game.can_post:
+            return by_token
+        as_bot, _ = await self._try(Call(method, f"/channels/{game.channel_id}{path}", body))
+        return by_token if as_bot == "unreachable" else as_bot
 
-    async def _try(self, calls: list[Call], message_id: int) -> Delivery:
-        delivery: Delivery = "unreachable"
-        for call in calls:
-            try:
-                await sender_of(self._client).send(call)
-                return "delivered"
-            except HeldBack:
-                return "held back"
-            except UNDELIVERED as error:
-                code = getattr(error, "code", None)
-                if code == INVALID_BODY:  # No other way would take it either.
-                    raise
-                log.info("could not reach message %d or its channel: %r", message_id, error)
-                if not is_lasting(error):
-                    delivery = "failed"
-                if code in _DEAD_TOKEN | _DELETED:
-                    self._tokens.pop(message_id, None)
-                if code in _DELETED:
-                    return "deleted"
-        return delivery
+    def _webhook(self, token: _Token) -> str:
+        return f"/webhooks/{self._client.application_id}/{token.text}"
+
+    async def _try(self, call: Call, token: _Token | None = None) -> tuple[Delivery, Any]:
+        """Send one request. Return how it went, and Discord's answer if there is one."""
+        try:
+            return "delivered", await sender_of(self._client).send(call)
+        except HeldBack:
+            return "held back", None
+        except UNDELIVERED as error:
+            code = getattr(error, "code", None)
+            if code == INVALID_BODY:  # No other way would take it either.
+                raise
+            log.info("could not reach a message or its channel: %r", error)
+            if token and code in _DEAD_TOKEN:
+                self._forget(token)
+            if code in _DELETED:
+                return "deleted", None
+            return "unreachable" if is_lasting(error) else "failed", None
+
+    def _forget(self, token: _Token) -> None:
+        for key in [key for key, kept in self._tokens.items() if kept == token]:
+            del self._tokens[key]

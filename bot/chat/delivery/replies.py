@@ -151,6 +151,12 @@ async def tell(interaction: discord.Interaction, screen: Screen) -> None:
         await post(interaction, screen, private=True)
 
 
+async def tell_in_place(interaction: discord.Interaction, screen: Screen) -> None:
+    """Say something privately, in place of the pressed message if that is private too."""
+    pressed = interaction.message
+    await (edit if pressed and pressed.flags.ephemeral else tell)(interaction, screen)
+
+
 def can_edit_pressed(interaction: discord.Interaction) -> bool:
     """Say whether Discord promises that this interaction's token reaches the pressed message."""
     return interaction.response.type in {Response.message_update, Response.deferred_message_update}

@@ -43,8 +43,9 @@ class Call(NamedTuple):
 
     @property
     def bucket(self) -> str:
-        """The route whose rate limit it counts against, which a channel's messages share."""
-        return f"{self.method} {self.path.partition('/messages/')[0]}"
+        """The route whose rate limit it counts against, which leaves out a last id."""
+        route = self.path.partition("/messages/")[0].partition("/members/")[0]
+        return f"{self.method} {route}"
 
 
 Transport = Callable[[Call], Awaitable[Any]]

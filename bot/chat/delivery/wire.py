@@ -8,7 +8,8 @@ import discord
 from discord import ChannelType, ComponentType
 
 from bot.chat.library import Json
-from bot.screens.screen import Picker, Screen
+from bot.screens.buttons import MENU_PREFIX
+from bot.screens.screen import Menu, Picker, Screen
 
 _ROW, _BUTTON = ComponentType.action_row.value, ComponentType.button.value
 _MOST_PICKS = 25
@@ -27,6 +28,8 @@ def message_json(screen: Screen) -> Json:
 def _row(row: Sequence[Any]) -> list[Json]:
     if type(row[0]) is Picker:
         return [_picker(row[0])]
+    if type(row[0]) is Menu:
+        return [_menu(row[0])]
     return [
         {"type": _BUTTON, "custom_id": id_, "style": style, "disabled": off, "emoji": _emoji(emoji)}
         if emoji
@@ -40,12 +43,23 @@ def _emoji(text: str) -> object:
     return discord.PartialEmoji.from_str(text).to_dict()
 
 
-def _picker(picker: Picker) -> Json:
+def _menu(menu: Menu) -> Json:
     return {
-        "type": ComponentType[f"{picker.kind}_select"].value,
-        "custom_id": picker.id,
-        "placeholder": picker.placeholder,
-        "min_values": 0,
-        "max_values": _MOST_PICKS,
-        "default_values": [{"id": str(each), "type": picker.kind} for each in picker.chosen],
-    } | ({"channel_types": _PLAYABLE_CHANNELS} if picker.kind == "channel" else {})
+        "type": ComponentType.string_select.value,
+        "custom_id": MENU_PREFIX + menu.name,
+        "placeholder": menu.placeholder,
+        "options": [
+            {"value": option.id, "label": option.label, "default": option.id == menu.chosen}
+            for option in menu.options
+        ],
+    }
+
+
+def _picker(picker: Picker) -> Json:
+    kind = ComponentType[f"{picker.kind}_select"].value
+    select: Json = {"type": kind, "custom_id": picker.id, "placeholder": picker.placeholder}
+    if picker.kind == "user":  # Discord's default is to pick exactly one.
+        return select
+    chosen = [{"id": str(each), "type": picker.kind} for each in picker.chosen]
+    select |= {"min_values": 0, "max_values": _MOST_PICKS, "default_values": chosen}
+    return select | ({"channel_types": _PLAYABLE_CHANNELS} if picker.kind == "channel" else {})

@@ -16,8 +16,9 @@ from bot.game import VARIANTS
 from bot.language import languages, name_of, phrase, say
 from bot.screens import settings
 from bot.screens.pad import USUAL_MARKS
-from bot.screens.screen import Screen
+from bot.screens.screen import Screen, mention
 from bot.sessions import admin
+from bot.sessions.admission import MOST_GAMES
 from bot.storage.servers import Server
 
 feature = Feature(refusals=settings.REFUSALS)
@@ -32,7 +33,9 @@ _AUTOMATIC = "automatic"
 
 @feature.command("ttt-admin show", phrase("Show the settings."), who=admins)
 async def show(responder: Responder, interaction: discord.Interaction) -> None:
-    await _change(responder, interaction)
+    await tell(
+        interaction, settings.draw_settings(await responder.run(interaction, admin.settings))
+    )
 
 
 @feature.command("ttt-admin channels", phrase("Choose where games may start."), who=admins)
@@ -52,17 +55,22 @@ async def roles(responder: Responder, interaction: discord.Interaction) -> None:
 async def cooldown(
     responder: Responder, interaction: discord.Interaction, seconds: Range[int, 0, 3600]
 ) -> None:
-    await _change(responder, interaction, cooldown_seconds=seconds)
+    await _change(responder, interaction, "cooldown", cooldown_seconds=seconds)
 
 
 @feature.command(
     "ttt-admin clock", phrase("Set how long a turn may take between people."), who=admins
 )
-@app_commands.describe(minutes=phrase("For games that start from now on"))
+@app_commands.describe(
+    minutes=phrase("Also the slowest pace allowed. Name none to let players choose")
+)
 async def clock(
-    responder: Responder, interaction: discord.Interaction, minutes: Range[int, 1, 1440]
+    responder: Responder,
+    interaction: discord.Interaction,
+    minutes: Range[int, 1, 1440] | None = None,
 ) -> None:
-    await _change(responder, interaction, turn_seconds=minutes * 60)
+    seconds = minutes * 60 if minutes else Server._field_defaults["turn_seconds"]
+    await _change(responder, interaction, "clock", turn_seconds=seconds, is_clock_set=bool(minutes))
 
 
 @feature.command(
@@ -79,7 +87,8 @@ async def defaults(
     variant: str | None = None,
 ) -> None:
     named = {"level": level, "variant": variant}
-    await _change(responder, interaction, **{name: value for name, value in named.items() if value})
+    changes = {name: value for name, value in named.items() if value}
+    await _change(responder, interaction, "defaults", **changes)
 
 
 @feature.command(
@@ -93,7 +102,7 @@ async def emojis(
     o: Range[str, 1, _LONGEST_EMOJI] | None = None,
 ) -> None:
     if not (x or o):
-        await _change(responder, interaction, emojis="")
+        await _change(responder, interaction, "emojis", emojis="")
         return
     server = await responder.run(interaction, admin.settings)
     old_x, old_o = (server.emojis or USUAL_MARKS).split()
@@ -104,7 +113,7 @@ async def emojis(
         spellings = [dict.fromkeys((settings.standard_spelling(m), m)) for m in typed]
         for marks in product(*spellings):
             if await _is_accepted(interaction, settings.draw_emoji_trial(list(marks))):
-                await _change(responder, interaction, emojis=" ".join(marks))
+                await _change(responder, interaction, "emojis", emojis=" ".join(marks))
                 return
     await tell(interaction, Screen(say(_BAD_EMOJIS)))
 
@@ -115,17 +124,20 @@ async def emojis(
     language=choices({_AUTOMATIC: phrase("automatic")} | {c: name_of(c) for c in languages()})
 )
 async def language(responder: Responder, interaction: discord.Interaction, language: str) -> None:
-    await _change(responder, interaction, language="" if language == _AUTOMATIC else language)
+    code = "" if language == _AUTOMATIC else language
+    await _change(responder, interaction, "language", language=code)
 
 
 @feature.command(
     "ttt-admin games", phrase("Set how many games a channel holds at a time."), who=admins
 )
-@app_commands.describe(count=phrase("A player can be in only one of them"))
+@app_commands.describe(count=phrase("A hard limit. Name none to let players decide"))
 async def games(
-    responder: Responder, interaction: discord.Interaction, count: Range[int, 1, 10]
+    responder: Responder,
+    interaction: discord.Interaction,
+    count: Range[int, 1, MOST_GAMES] | None = None,
 ) -> None:
-    await _change(responder, interaction, games_per_channel=count)
+    await _change(responder, interaction, "games", games_per_channel=count or 0)
 
 
 @feature.command(
@@ -145,21 +157,27 @@ async def reset(responder: Responder, interaction: discord.Interaction) -> None:
 
 
 @feature.command("ttt-admin reset-leaderboard", phrase("Erase the ratings here."), who=admins)
-@app_commands.describe(variant=phrase("Only this variant's (default: all)"))
+@app_commands.describe(
+    variant=phrase("Only this variant's (default: all)"),
+    player=phrase("Only this player's (default: everybody's)"),
+)
 @app_commands.choices(variant=VARIANT_CHOICES)
 async def reset_leaderboard(
-    responder: Responder, interaction: discord.Interaction, variant: str | None = None
+    responder: Responder,
+    interaction: discord.Interaction,
+    variant: str | None = None,
+    player: discord.User | None = None,
 ) -> None:
+    if player:
+        question = say("**Erase the ratings of {player} for good?**", player=mention(player.id))
+    else:
+        question = say("**Erase this server's ratings for good?**")
     titles = [say(rules.TITLE) for name, rules in VARIANTS.items() if variant in {None, name}]
-    question = say(
-        "**Erase this server's ratings for good?** Wins and losses stay in the stats. "
-        "This affects: {variants}",
-        variants=", ".join(titles),
+    extent = say(
+        "Wins and losses stay in the stats. This affects: {variants}", variants=", ".join(titles)
     )
-    await tell(
-        interaction,
-        settings.ask_to_reset(question, settings.RESET_RATINGS.id(variant=variant or "")),
-    )
+    confirming = settings.RESET_RATINGS.id(variant=variant, user_id=player and player.id)
+    await tell(interaction, settings.ask_to_reset(f"{question} {extent}", confirming))
 
 
 @feature.button(settings.CHANNELS, who=admins)
@@ -181,10 +199,14 @@ async def confirm_reset(responder: Responder, interaction: discord.Interaction) 
 
 @feature.button(settings.RESET_RATINGS, who=admins)
 async def confirm_leaderboard_reset(
-    responder: Responder, interaction: discord.Interaction, variant: str | None
+    responder: Responder, interaction: discord.Interaction, variant: str | None, user_id: int | None
 ) -> None:
-    await responder.run(interaction, admin.reset_leaderboard, variant)
-    await edit(interaction, Screen(say("The leaderboard starts afresh.")))
+    await responder.run(interaction, admin.reset_leaderboard, variant, user_id)
+    if user_id:
+        text = say("The rating of {player} starts afresh.", player=mention(user_id))
+    else:
+        text = say("The leaderboard starts afresh.")
+    await edit(interaction, Screen(text))
 
 
 @feature.button(settings.CANCEL, who=admins)
@@ -192,9 +214,11 @@ async def cancel(responder: Responder, interaction: discord.Interaction) -> None
     await edit(interaction, Screen(say("Nothing was changed.")))
 
 
-async def _change(responder: Responder, interaction: discord.Interaction, **changes: Any) -> None:
-    server = await responder.run(interaction, admin.change, **changes)
-    await tell(interaction, settings.draw_settings(server))
+async def _change(
+    responder: Responder, interaction: discord.Interaction, setting: str, /, **changes: Any
+) -> None:
+    old, new = await responder.run(interaction, admin.revise, **changes)
+    await tell(interaction, settings.draw_change(setting, old, new))
 
 
 async def _offer(

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.chat.delivery.replies import tell
+from bot.chat.delivery.replies import tell_in_place
 from bot.chat.feature import Feature, anyone
 from bot.chat.responding import Responder
 from bot.language import phrase
@@ -14,8 +14,10 @@ feature = Feature(refusals=screens.REFUSALS)
 
 
 @feature.button(screens.ACCEPT, who=anyone)
-async def accept(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
-    await responder.act(interaction, challenges.accept, game_id)
+async def accept(
+    responder: Responder, interaction: discord.Interaction, game_id: int, leaving: int | None = None
+) -> None:
+    await responder.act(interaction, challenges.accept, game_id, leaving)
 
 
 @feature.button(screens.DECLINE, who=anyone)
@@ -39,7 +41,7 @@ async def allow_challenges(
     responder: Responder, interaction: discord.Interaction, allow: bool
 ) -> None:
     await responder.run(interaction, challenges.allow_challenges, allow=allow)
-    await tell(interaction, screens.draw_switch(allowed=allow))
+    await tell_in_place(interaction, screens.draw_switch(allowed=allow))
 
 
 @feature.button(screens.SWITCH, who=anyone)

@@ -1,4 +1,4 @@
-"""Time limits: reminders, timeouts, and moves that the computer still owes."""
+"""Time limits: timeouts, pings that come due, and moves that the computer still owes."""
 
 import asyncio
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from bot.chat.feature import Feature
 from bot.chat.responding import Responder
 from bot.sessions import clocks
-from bot.sessions.clocks import MoveOwed, RunningLow
+from bot.sessions.clocks import MoveOwed
 from bot.storage import deadlines
 from bot.storage.deadlines import Shard
 
@@ -26,11 +26,6 @@ async def ring_alarms(responder: Responder, shard: Shard) -> bool:
             if isinstance(failure, BaseException):
                 raise failure
     return await run(partial(deadlines.any_running, shard=shard))
-
-
-@feature.on(RunningLow)
-def remind(responder: Responder, event: RunningLow) -> None:
-    responder.spawn(responder.boards.remind(event.game))
 
 
 @feature.on(MoveOwed)

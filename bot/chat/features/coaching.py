@@ -34,7 +34,7 @@ async def give_hint(
 
 @feature.button(screens.REVIEW, who=anyone)
 async def open_review(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
-    game = await responder.run(interaction, finding.finished_game, game_id)
+    game = await responder.run(interaction, finding.reviewable_game, game_id)
     if game.mistakes is None and not player.answers_at_once(game.rules):
         await defer(interaction)
     await tell(interaction, screens.draw_review(await responder.thinker.study(game), 0))
@@ -44,5 +44,5 @@ async def open_review(responder: Responder, interaction: discord.Interaction, ga
 async def step_review(
     responder: Responder, interaction: discord.Interaction, game_id: int, turn: int, role: str = ""
 ) -> None:
-    game = await responder.run(interaction, finding.finished_game, game_id)
+    game = await responder.run(interaction, finding.reviewable_game, game_id)
     await edit(interaction, screens.draw_review(game, turn))

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.chat.delivery.replies import edit, tell
+from bot.chat.delivery.replies import edit, tell_in_place
 from bot.chat.feature import Feature, anyone
 from bot.chat.responding import Responder
 from bot.language import phrase
@@ -14,8 +14,9 @@ feature = Feature()
 
 
 @feature.command("ttt forget", phrase("Erase what is stored about you."), who=anyone)
+@feature.button(screens.ASK, who=anyone)
 async def ask(responder: Responder, interaction: discord.Interaction) -> None:
-    await tell(interaction, screens.ask_to_forget())
+    await tell_in_place(interaction, screens.ask_to_forget())
 
 
 @feature.button(screens.ERASE, who=anyone)

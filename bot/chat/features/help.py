@@ -1,4 +1,4 @@
-"""The help, whose first page lists the commands that the features declare."""
+"""The help, one page of which lists the commands that the features declare."""
 
 from contextlib import suppress
 
@@ -19,15 +19,23 @@ feature = Feature()
 
 @feature.command("ttt help", phrase("Learn how to play."), who=anyone)
 async def show_help(responder: Responder, interaction: discord.Interaction) -> None:
-    await tell(interaction, screens.draw_help(descriptions()))
+    await tell(interaction, screens.draw_overview())
 
 
 @feature.button(screens.PAGE, who=anyone)
 async def turn_page(
-    responder: Responder, interaction: discord.Interaction, variant: str | None
+    responder: Responder, interaction: discord.Interaction, page: str | None
 ) -> None:
-    page = screens.draw_rules(variant) if variant else screens.draw_help(descriptions())
-    await edit(interaction, page)
+    match page:
+        case None:
+            screen = screens.draw_overview()
+        case "commands":
+            screen = screens.draw_help(descriptions())
+        case "levels":
+            screen = screens.draw_levels()
+        case variant:
+            screen = screens.draw_rules(variant)
+    await edit(interaction, screen)
 
 
 @feature.button(screens.RULES, who=anyone)

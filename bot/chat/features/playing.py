@@ -3,12 +3,13 @@
 import discord
 from discord import app_commands
 
-from bot.chat.delivery.replies import suggest
+from bot.chat.delivery.replies import edit, suggest, tell
 from bot.chat.feature import Feature, anyone
 from bot.chat.responding import Responder
 from bot.game.squares import LONGEST_ENTRY, suggest_squares
 from bot.language import phrase
 from bot.screens import playing as screens
+from bot.screens.notices import notice
 from bot.screens.pad import CHOOSE, MOVE
 from bot.sessions import finding, playing
 from bot.sessions.news import Changed
@@ -84,6 +85,35 @@ async def resign(responder: Responder, interaction: discord.Interaction) -> None
 @feature.button(screens.RESIGN, who=anyone)
 async def resign_game(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
     await responder.act(interaction, playing.resign, game_id)
+
+
+@feature.button(screens.ASK_TO_RESIGN, who=anyone)
+async def ask_to_resign(
+    responder: Responder, interaction: discord.Interaction, game_id: int
+) -> None:
+    game = await responder.run(interaction, playing.own_live_game, game_id)
+    await responder.boards.mend(interaction, game)
+    await responder.boards.keep_in_reach(interaction, game)
+    await tell(interaction, screens.ask_to_resign(game))
+
+
+@feature.button(screens.CONFIRM_RESIGN, who=anyone)
+async def confirm_resignation(
+    responder: Responder, interaction: discord.Interaction, game_id: int
+) -> None:
+    await responder.act_privately(interaction, screens.draw_result, playing.resign, game_id)
+
+
+@feature.button(screens.PLAY_ON, who=anyone)
+async def play_on(responder: Responder, interaction: discord.Interaction) -> None:
+    await edit(interaction, notice(screens.PLAYING_ON))
+
+
+@feature.button(screens.DRAW, who=anyone)
+async def agree_to_draw(
+    responder: Responder, interaction: discord.Interaction, game_id: int, intent: str
+) -> None:
+    await responder.act(interaction, playing.agree_to_draw, game_id, may_offer=intent == "offer")
 
 
 @feature.on(Changed)

@@ -1,4 +1,4 @@
-"""Starting a game: by command, from a user's menu, or with Play again."""
+"""Starting a game: by command, from a user's menu, or by button."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,15 +14,27 @@ from bot.computer.levels import Level
 from bot.language import phrase
 from bot.model import ANYONE, COMPUTER, First
 from bot.screens import starting as screens
+from bot.screens.invitations import BEGIN
 from bot.screens.notices import notice
-from bot.sessions import challenges, starting
-from bot.sessions.request import Outcome, Refused, Setup
+from bot.sessions import challenges, rematches, starting
+from bot.sessions.request import Outcome, Refusal, Refused, Setup
 
 feature = Feature(refusals=screens.REFUSALS)
 
 _FIRST_CHOICES = choices(
     {"random": phrase("random"), "me": phrase("me"), "opponent": phrase("opponent")}
 )
+_PACE_CHOICES = choices(
+    {
+        "30s": phrase("30 seconds"),
+        "2m": phrase("2 minutes"),
+        "5m": phrase("5 minutes"),
+        "1h": phrase("1 hour"),
+        "1d": phrase("1 day"),
+        "3d": phrase("3 days"),
+    }
+)
+_PACE = phrase("The time for each turn, between people")
 
 
 @feature.command(
@@ -37,8 +49,11 @@ _FIRST_CHOICES = choices(
     level=phrase("How well the computer plays"),
     variant=phrase("The rules to play by"),
     first=phrase("Who moves first (default: random)"),
+    pace=_PACE,
 )
-@app_commands.choices(level=LEVEL_CHOICES, variant=VARIANT_CHOICES, first=_FIRST_CHOICES)
+@app_commands.choices(
+    level=LEVEL_CHOICES, variant=VARIANT_CHOICES, first=_FIRST_CHOICES, pace=_PACE_CHOICES
+)
 async def start(
     responder: Responder,
     interaction: discord.Interaction,
@@ -46,13 +61,18 @@ async def start(
     level: Level | None = None,
     variant: str | None = None,
     first: First = "random",
+    pace: str | None = None,
 ) -> None:
-    setup, roles = Setup(variant, level, first), None
+    setup, roles = Setup(variant, level, first, pace=pace), None
     if opponent and opponent != interaction.client.user:
         if opponent.bot:
             raise Refused("a bot")
         setup, roles = setup._replace(opponent_id=opponent.id), role_ids(opponent)
-    await _begin(responder, interaction, starting.start, setup, opponent_roles=roles)
+    await begin(responder, interaction, starting.start, setup, opponent_roles=roles)
+    if level and setup.opponent_id != COMPUTER:
+        await responder.explain(interaction, Refusal("level ignored"))
+    if pace and setup.opponent_id in {COMPUTER, interaction.user.id}:
+        await responder.explain(interaction, Refusal("pace ignored"))
 
 
 @feature.menu_entry("Challenge", who=anyone)
@@ -63,35 +83,48 @@ async def challenge(
 
 
 @feature.command("ttt open", phrase("Challenge anyone here."), who=anyone)
-@app_commands.describe(variant=phrase("The rules to play by"))
-@app_commands.choices(variant=VARIANT_CHOICES)
+@app_commands.describe(variant=phrase("The rules to play by"), pace=_PACE)
+@app_commands.choices(variant=VARIANT_CHOICES, pace=_PACE_CHOICES)
 async def open_challenge(
-    responder: Responder, interaction: discord.Interaction, variant: str | None = None
+    responder: Responder,
+    interaction: discord.Interaction,
+    variant: str | None = None,
+    pace: str | None = None,
 ) -> None:
-    await _begin(responder, interaction, starting.start, Setup(variant, opponent_id=ANYONE))
+    setup = Setup(variant, opponent_id=ANYONE, pace=pace)
+    await begin(responder, interaction, starting.start, setup)
 
 
+@feature.button(BEGIN, who=anyone)
 @feature.button(screens.START, who=anyone)
 @feature.button(screens.AFRESH, who=anyone)
 async def start_by_button(
     responder: Responder,
     interaction: discord.Interaction,
-    variant: str,
-    level: Level,
-    first: First,
+    variant: str | None,
+    level: Level | None,
+    first: First | None,
     opponent_id: int = COMPUTER,
     game_id: int | None = None,
+    pace: str | None = None,
 ) -> None:
-    setup = Setup(variant, level, first, opponent_id)
-    await _begin(responder, interaction, starting.start, setup, resigning=game_id)
+    setup = Setup(variant, level, first or "random", opponent_id, pace)
+    await begin(responder, interaction, starting.start, setup, resigning=game_id, goes_ahead=True)
 
 
 @feature.button(screens.REMATCH, who=anyone)
-async def rematch(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
-    await _begin(responder, interaction, starting.rematch, game_id)
+async def rematch(
+    responder: Responder, interaction: discord.Interaction, game_id: int, leaving: int | None = None
+) -> None:
+    await begin(responder, interaction, rematches.rematch, game_id, leaving)
 
 
-async def _begin(
+@feature.button(screens.PLAY_WINNER, who=anyone)
+async def play_winner(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
+    await begin(responder, interaction, rematches.challenge_winner, game_id)
+
+
+async def begin(
     responder: Responder,
     interaction: discord.Interaction,
     action: Callable[..., Outcome],

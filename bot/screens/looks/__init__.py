@@ -23,6 +23,9 @@ class Look(Protocol):
     def tip(self, game: Game, chosen: int | None) -> str:
         """Say what a newcomer needs to know just now, if anything."""
 
+    def in_words(self, game: Game) -> list[str]:
+        """Give the position as sentences that need no drawing."""
+
     def wins_a_board(self, moves: Moves) -> bool:
         """Say whether the last move won a part of the board."""
 

@@ -7,7 +7,7 @@ from bot.language import say
 from bot.model import Game
 from bot.screens.pad import EMPTY, MOVE, faces, takes_presses
 from bot.screens.screen import Button, Colour
-from bot.screens.words import example_square
+from bot.screens.words import example_square, name, names
 
 
 def pad(game: Game, chosen: int | None) -> list[Button]:
@@ -24,12 +24,13 @@ def _squares(
     rules: Rules, moves: Moves, is_on: bool
 ) -> list[tuple[Square, Side | None, Colour, bool]]:
     """Return each square, who holds it, its colour and whether it is off."""
-    colours = dict.fromkeys(rules.fading(moves), Colour.RED)
-    colours |= dict.fromkeys(rules.line(moves), Colour.BLUE)
-    playable = rules.legal_moves(moves) if is_on else ()
+    board, line = rules.board(moves), rules.line(moves)
+    # Discord dims a button that is off, so of the marks only those about to vanish are.
+    marked = {square for square, side in enumerate(board) if side is not None}
+    on = {*line, *(marked - set(rules.fading(moves))), *(rules.legal_moves(moves) if is_on else ())}
     return [
-        (square, side, colours.get(square, Colour.GREY), square not in playable)
-        for square, side in enumerate(rules.board(moves))
+        (square, side, Colour.BLUE if square in line else Colour.GREY, square not in on)
+        for square, side in enumerate(board)
     ]
 
 
@@ -42,9 +43,26 @@ def tip(game: Game, chosen: int | None) -> str:
     """Explain a fading mark, or how to make a first move."""
     if game.rules.fading(game.moves):
         return say("A mark in (parentheses) vanishes at its owner's next move.")
-    if not game.has_begun and not game.series_id:
-        return say("Tap a square, or type `/ttt move {square}`.", square=example_square(game))
-    return ""
+    if game.has_begun or game.series_id:
+        return ""
+    if not game.can_post:  # Here only those who have installed the app have its commands.
+        return say("Tap a square on the pad below.")
+    return say("Tap a square, or type `/ttt move {square}`.", square=example_square(game))
+
+
+def in_words(game: Game) -> list[str]:
+    """Read the board row by row, and name the marks that are about to vanish."""
+    board = game.rules.board(game.moves)
+    squares = [
+        f"{name(game, square)} " + (say("free") if side is None else game.marks[side])
+        for square, side in enumerate(board)
+    ]
+    lines = [", ".join(squares[left : left + 3]) + "." for left in (0, 3, 6)]
+    if line := game.rules.line(game.moves):
+        lines.append(say("Three in a row: {squares}.", squares=names(game, line)))
+    elif fading := game.rules.fading(game.moves):
+        lines.append(say("Next to vanish: {squares}.", squares=names(game, fading)))
+    return lines
 
 
 def wins_a_board(moves: Moves) -> bool:

@@ -8,6 +8,7 @@ from bot.model import Game
 from bot.screens import pad as signs
 from bot.screens.pad import CHOOSE, MOVE, faces, takes_presses
 from bot.screens.screen import Button, Colour
+from bot.screens.words import names
 from bot.text.board import draw_board
 from bot.text.nested import shown_board
 
@@ -24,6 +25,17 @@ _PLAY_IN = (
     phrase("Play in the **bottom left** board."),
     phrase("Play in the **bottom** board."),
     phrase("Play in the **bottom right** board."),
+)
+_BOARDS = (
+    phrase("Top left board: {state}"),
+    phrase("Top board: {state}"),
+    phrase("Top right board: {state}"),
+    phrase("Left board: {state}"),
+    phrase("Centre board: {state}"),
+    phrase("Right board: {state}"),
+    phrase("Bottom left board: {state}"),
+    phrase("Bottom board: {state}"),
+    phrase("Bottom right board: {state}"),
 )
 
 
@@ -52,6 +64,15 @@ def tip(game: Game, chosen: int | None) -> str:
     )
 
 
+def in_words(game: Game) -> list[str]:
+    """Say where the next move goes, then read the small boards one by one."""
+    lines = [say(text, state=_state(game, small)) for small, text in enumerate(_BOARDS)]
+    if not takes_presses(game):
+        return lines
+    small = shown_board(game.moves)
+    return [say("Play in **any open board**.") if small is None else say(_PLAY_IN[small]), *lines]
+
+
 def example(rules: Rules) -> str:
     """Show a position, and talk it through."""
     moves = tuple(parse_square(name, rules.SIZE) or 0 for name in _EXAMPLE.split())
@@ -64,6 +85,23 @@ def example(rules: Rules) -> str:
     )
 
 
+def _state(game: Game, small: int) -> str:
+    if (winner := ultimate.big_board(game.moves)[small]) is not None:
+        return say("won by {mark}.", mark=game.marks[winner])
+    board = ultimate.board(game.moves)
+    squares = [ultimate.join(small, cell) for cell in ultimate.NINE]
+    held = {
+        mark: [square for square in squares if board[square] == game.marks.index(mark)]
+        for mark in "XO"
+    }
+    sentences = [
+        say("{mark} on {squares}.", mark=mark, squares=names(game, theirs))
+        for mark, theirs in held.items()
+        if theirs
+    ]
+    return " ".join(sentences) or say("empty.")
+
+
 def _cells(game: Game, small: int) -> list[Button]:
     board, buttons = ultimate.board(game.moves), []
     for cell in ultimate.NINE:
@@ -74,7 +112,7 @@ def _cells(game: Game, small: int) -> list[Button]:
             Button(
                 MOVE.id(game_id=game.id, stamp=game.stamp, square=square),
                 emoji=faces(game, arrow)[board[square]],
-                disabled=board[square] is not None or not takes_presses(game),
+                disabled=board[square] is None and not takes_presses(game),
             )
         )
     return buttons
@@ -91,7 +129,7 @@ def _small_boards(game: Game) -> list[Button]:
                 CHOOSE.id(game_id=game.id, stamp=game.stamp, small=small),
                 emoji=faces(game, signs.OPEN_BOARD if small in in_play else signs.EMPTY)[side],
                 colour=Colour.BLUE if stands_out else Colour.GREY,
-                disabled=small not in in_play or not takes_presses(game),
+                disabled=side is None and not (small in in_play and takes_presses(game)),
             )
         )
     return buttons
