@@ -73,9 +73,12 @@ def draw_rules(variant: str) -> Screen:
 
 
 def _pages(shown: str | None) -> Rows:
-    def buttons(labels: Mapping[str, str], colour: Colour) -> list[Button]:
-        others = (page for page in labels if page != shown)
-        return [Button(PAGE.id(page=page), say(labels[page]), colour=colour) for page in others]
-
     titles = {variant: rules.TITLE for variant, rules in VARIANTS.items()}
-    return (*rows_of(buttons(titles, Colour.GREY), 4), buttons(_TOPICS, Colour.BLUE))
+    buttons = [
+        Button(
+            PAGE.id(page=page), say(title), colour=Colour.BLUE if page in _TOPICS else Colour.GREY
+        )
+        for page, title in (titles | _TOPICS).items()
+        if page != shown
+    ]
+    return rows_of(buttons, 3)

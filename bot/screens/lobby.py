@@ -19,7 +19,7 @@ PICK = Form("pick", variant=optional(VARIANT), pace=optional(PACE))
 
 def draw_lobby(*, is_alone: bool) -> Screen:
     """Draw the message to pin. It names no stored thing, so it never expires."""
-    text = "## " + say("Tic-tac-toe") + "\n" + say("Fancy a game? These buttons always work.")
+    text = "## " + say("Tic-tac-toe") + "\n" + say("Fancy a game? Pick an opponent.")
     return Screen(text, (*_ways_in(None, None, is_alone=is_alone), (more(),)))
 
 

@@ -16,7 +16,7 @@ from bot.storage.records import PEOPLE, Record
 STATS = Form("stats", user_id=ID, variant=optional(VARIANT))
 LEADERBOARD = Form("leaderboard", variant=VARIANT, page=INDEX)
 
-_SIGNS = {"W": "✅", "D": "🤝", "L": "❌"}
+_SIGNS = {"W": "🏆", "D": "🤝", "L": "💔"}
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 

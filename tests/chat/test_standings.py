@@ -42,7 +42,7 @@ async def test_the_final_board_and_the_card_show_the_results(ann, bob):
     assert "Not rated" in (await play(bob, ann, variant="misere")).text
     card = await bob.types("stats", player=ann)
     assert not card.private
-    assert "**Against people**  ✅✅🤝\nWon **2** · Drawn **1** · Lost **0**" in card.text
+    assert "**Against people**  🏆🏆🤝\nWon **2** · Drawn **1** · Lost **0**" in card.text
     assert "provisional for at least 2 more rated games" in card.text
     assert "0 now, 2 at best" in card.text
     assert f"Head to head: {ann.mention} **2 : 0** {bob.mention}, 1 draw" in card.text

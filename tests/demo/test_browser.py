@@ -41,7 +41,7 @@ async def page(fake, tmp_path):
         await until(lambda: "Ctrl-C" in demo.output or not demo.running, PATIENCE)
         assert demo.running, demo.output
         await page.goto(re.search(r"http://\S+", demo.output)[0])
-        await expect(newest(page)).to_contain_text("Type /ttt start below and press Enter")
+        await expect(newest(page)).to_contain_text("Pick an opponent")
         yield page
         await browser.close()
     assert not faults
@@ -82,6 +82,14 @@ async def view_as(page, name):
 async def assert_on_screen(*parts):
     for part in parts:
         await expect(part).to_be_in_viewport(ratio=0.99)
+
+
+async def test_the_lobby_leads_into_a_game_by_clicks_alone(page):
+    await newest(page).get_by_text("Challenge somebody…").click()
+    await page.get_by_role("option", name="Bob").last.click()
+    await expect(newest(page)).to_contain_text("challenges you")
+    await page.get_by_role("button", name="Play the computer").click()
+    await expect(newest(page)).to_contain_text("your turn")
 
 
 @pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
