@@ -88,6 +88,7 @@ class Responder:
             await report(interaction, error)
         finally:
             timer.cancel()
+            self.boards.note_answered(interaction)
 
     def now(self) -> int:
         """Return Unix seconds."""

@@ -22,8 +22,8 @@ def draw_in_words(game: Game, user_id: int) -> Screen:
     position = look_of(game.rules).in_words(game)
     lines = (last_moves(game), *status(game), *position, say(game.rules.TITLE), players(game))
     text = "\n".join(filter(None, lines))
-    if game.ending:
-        return Screen(text, ((play_again_button(game),),))
+    if game.ending:  # A rematch between people is offered on the board, where both can see it.
+        return Screen(text, () if game.is_duel else ((play_again_button(game),),))
     moves = _moves(game) if user_id == game.player_to_move else ()
     return Screen(text, (*moves, (Button(REFRESH.id(game_id=game.id), say("Refresh")),)))
 

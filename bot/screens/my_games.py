@@ -23,10 +23,11 @@ def draw_games(listing: Listing) -> Screen:
         lines.append(f"`{number}` {title} · {_opponent(game, listing.user_id)}")
         if game.ending:
             lines.append(f"-# {_result(game, listing.user_id)} · {moment(game.ended_at)}")
-            label = say("Review {number}", number=number)
-            reviews.append(Button(REVIEW.id(game_id=game.id), label))
         else:
             lines.append(_state(game, listing.user_id))
+        if game.ending and game.moves:
+            label = say("Review {number}", number=number)
+            reviews.append(Button(REVIEW.id(game_id=game.id), label))
     turners = page_turners(lambda page: GAMES.id(page=page), listing.page, listing.has_more)
     return Screen("\n".join(lines), (*rows_of(reviews, 3), *turners))
 
@@ -42,7 +43,7 @@ def _state(game: Game, user_id: int) -> str:
     if not waits_for(game, user_id):
         return "-# " + say("Waiting for your opponent.")
     if game.is_challenge:
-        return say("**You are challenged.** Answer {when}.", when=moment(game.deadline))
+        return say("**You are challenged.** It lapses {when}.", when=moment(game.deadline))
     clock = say("Time runs out {when}.", when=moment(game.deadline)) if game.deadline else ""
     return " ".join((say("**Your turn.**"), clock)).strip()
 

@@ -35,10 +35,12 @@ def draw_offer_button(game: Game) -> Button:
 
 def ask_to_resign(game: Game) -> Screen:
     """Ask before resigning, and say what it costs."""
-    if game.has_begun and game.kind != "self":
+    if game.kind == "self":
+        question = say("**Resign this game?** It won't count in your stats.")
+    elif game.has_begun:
         question = say("**Resign this game?** It counts as a loss.")
     else:
-        question = say("**Resign this game?** It won't count in your stats.")
+        question = say("**Resign this game?** It counts as a loss once both sides have moved.")
     resign = Button(CONFIRM_RESIGN.id(game_id=game.id), say("Resign"), colour=Colour.RED)
     return Screen(question, ((resign, Button(PLAY_ON.id(), say("Keep playing"))),))
 

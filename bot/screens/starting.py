@@ -6,14 +6,13 @@ from bot.computer.levels import LEVELS, Level
 from bot.game import VARIANTS
 from bot.language import phrase, say, spoken
 from bot.model import FORGOTTEN, First, Game
-from bot.screens.buttons import FIRST, ID, LEVEL, PACE, VARIANT, Form, optional
+from bot.screens.buttons import FIRST, ID, LEVEL, PACE, VARIANT, Form, one_of, optional
 from bot.screens.challenge import ACCEPT
 from bot.screens.invitations import BEGIN, challenge_anyone, opponent, play_computer
 from bot.screens.playing import show_board_button
 from bot.screens.refusals import Explanations, fill, saying
 from bot.screens.screen import Button, Colour, Menu, Screen
 from bot.screens.words import LEVEL_NAMES
-from bot.sessions.admission import is_idle
 from bot.sessions.request import Refusal
 
 START = Form("start", variant=VARIANT, level=LEVEL, first=FIRST)
@@ -26,7 +25,7 @@ AFRESH = Form(
     opponent_id=opponent,
     pace=optional(PACE),
 )
-REMATCH = Form("rematch", game_id=ID, leaving=optional(ID))
+REMATCH = Form("rematch", game_id=ID, leaving=optional(ID), intent=optional(one_of({"accept"})))
 PLAY_WINNER = Form("winner", game_id=ID)
 
 UNSEEN = phrase(
@@ -73,28 +72,30 @@ def _change_menu(variant: str, level: Level, first: First, language: str) -> Men
 
 def _others_playing(refusal: Refusal) -> Screen:
     assert refusal.setup
-    text = phrase("[A game]({link}) is being played here. Watch it, or play beside it.")
+    text = phrase("[A game]({link}) is being played here. Watch it, or start yours as well.")
     too = Button(BEGIN.id(**refusal.setup._asdict()), say("Start mine too"), colour=Colour.BLUE)
     return Screen(fill(text, refusal), ((too,),))
 
 
 def _busy_with_yours(refusal: Refusal) -> Screen:
     assert refusal.game
-    if is_idle(refusal.game, refusal.until or 0):
+    if refusal.is_idle:
         text = phrase("You have [an idle game]({link}) here. Leaving it costs you nothing.")
-        leave = Button(_going_on(refusal, refusal.game.id), say("Leave it and go on"))
+        leave = Button(_going_on(refusal, refusal.game.id), say("Leave and start anew"))
     else:
         text = phrase("You're already playing [a game]({link}) here. Leaving it is resigning.")
-        label = say("Resign and go on")
+        label = say("Resign and start anew")
         leave = Button(_going_on(refusal, refusal.game.id), label, colour=Colour.RED)
     return Screen(fill(text, refusal), ((show_board_button(refusal.game), leave),))
 
 
 def _going_on(refusal: Refusal, leaving: int) -> str:
     """Return the id that leaves a game, and then does what the user was refused."""
-    if answering := refusal.answering:
-        form = ACCEPT if answering.is_challenge else REMATCH
-        return form.id(game_id=answering.id, leaving=leaving)
+    if (answering := refusal.answering) and answering.is_challenge:
+        return ACCEPT.id(game_id=answering.id, leaving=leaving)
+    if answering:
+        intent = "accept" if answering.rematch_by else None
+        return REMATCH.id(game_id=answering.id, leaving=leaving, intent=intent)
     assert refusal.setup
     return AFRESH.id(game_id=leaving, **refusal.setup._asdict())
 
@@ -133,7 +134,9 @@ REFUSALS: Explanations = {
         phrase("Only you and I are here. Challenge people in a server, group chat or their DM."),
         play_computer,
     ),
-    "opponent gone": saying(phrase("That player has left."), play_computer, challenge_anyone),
+    "opponent gone": saying(
+        phrase("That player is no longer here."), play_computer, challenge_anyone
+    ),
     "opponent's role": saying(
         phrase("You can only challenge people with one of these roles: {roles}")
     ),
@@ -146,8 +149,9 @@ REFUSALS: Explanations = {
     ),
     "pace ignored": saying(phrase("I ignored `pace`, as only games between people have a clock.")),
     "pace too slow": saying(
-        phrase("This server's admins allow no turn that long, so the challenge has their longest.")
+        phrase("This server's admins allow no turn that long, so I shortened it to their limit.")
     ),
+    "rematch lapsed": saying(phrase("That offer of a rematch is over. Your game goes on.")),
     "rematch under way": _rematch_under_way,
     "wrong channel": saying(
         phrase("In this server, games are played in {channels}, and their threads.")

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from bot.compat import retired_from
-from bot.model import Game
+from bot.model import ANYONE, Game
 from bot.sessions import pings
 from bot.sessions.clocks import settle
 from bot.sessions.request import Refused, Request
@@ -99,7 +99,7 @@ def find_room(
             raise Refused("busy", game)
     for game in own:
         if game.has_begun and game.id != leaving:
-            raise Refused("busy with yours", game, until=request.now, **purpose)
+            raise Refused("busy with yours", game, is_idle=is_idle(game, request.now), **purpose)
     taken = {game.slot for game in staying}
     slot = next(number for number in count() if number not in taken)
     return Room(slot, own, idle, [game for game in staying if not is_idle(game, request.now)])
@@ -127,7 +127,8 @@ def move_in(
     cleared = [end(idle, "made way") for idle in room.idle]
     for old in here:
         if old.is_challenge and old.host_id in game.players and old.id != game.id:
-            cleared.append(end(old, "withdrawn"))
+            # An open challenge pinged nobody, so nobody will look for its message.
+            cleared.append(end(old, "superseded" if old.guest_id == ANYONE else "withdrawn"))
         elif old.rematch_by in game.players:
             cleared.append(without_rematch_offer(old))
     return (*leave(db, request, room), *(store(db, touch(old, request)) for old in cleared))

@@ -21,7 +21,9 @@ def accept(db: Connection, request: Request, game_id: int, leaving: int | None =
         outcome = take_up(db, request, server, here, game, leaving)
     else:
         outcome = _too_late(game, request)
-    return outcome._replace(anew=leaving is not None and not outcome.aside)
+    if outcome.aside and leaving:  # The question was pressed, which must not turn into the board.
+        raise Refused(outcome.aside.reason)
+    return outcome._replace(anew=leaving is not None)
 
 
 def decline(db: Connection, request: Request, game_id: int) -> Outcome:
@@ -52,7 +54,7 @@ def play_computer_instead(db: Connection, request: Request, game_id: int) -> Out
     is_unused = game.ending in {None, "lapsed"} and not game.gave_way
     setup = Setup(game.variant, game.level, game.first)
     started = start(db, request, setup, is_paid_for=is_unused, goes_ahead=True)
-    game = games.get(db, game.id)  # Beginning a game has withdrawn it, unless it had lapsed.
+    game = games.get(db, game.id)  # Beginning a game has ended it, unless it had lapsed.
     if is_unused:
         game = store(db, touch(game._replace(gave_way=True), request))
     return started._replace(others=(*started.others, game))

@@ -19,6 +19,7 @@ SWEEP_SECONDS = 5
 SWEEP_LIMIT = 32  # Few enough that a move does not queue long behind them.
 
 _OUTAGE_SECONDS = 4 * SWEEP_SECONDS  # A longer silence means that the bot was away.
+_PAUSE_BEFORE_REMINDER = 60  # Whoever has just acted, or been pinged, knows the time.
 _GRACE_SECONDS = 5 * 60  # Time to notice that it is back.
 
 
@@ -39,7 +40,7 @@ def settle(db: Connection, request: Request, game: Game) -> Game:
     game = games.find(db, game.id) or game
     if not _is_overdue(game, request.now):
         return game
-    return store(db, touch(_run_out(db, game, request.now), request))
+    return store(db, touch(_run_out(db, game, request.now, request.user_id), request))
 
 
 def due(db: Connection, shard: Shard, now: int, lag: int = 0) -> list[Game]:
@@ -65,9 +66,9 @@ def _ring(db: Connection, game: Game, now: int) -> Game:
         return store(db, without_rematch_offer(game)._replace(updated_at=now))
 
     if pinged := pings.due(game, now):
-        game = pings.deliver(game, pinged, now)
+        game = pings.note_pinged(game, pinged, now)
     else:  # It is the reminder, or a deadline that downtime has moved.
-        pinged = game.player_to_move if game.phase == "live" and has_reminder(game) else None
+        pinged = game.player_to_move if _needs_reminder(game, now) else None
         game = game._replace(alarm_at=game.deadline or game.rematch_until, owed=())
     # A new deadline is drawn, but is no new turn: `is_unshown` must stay as it is.
     redraw_at = now + REDRAW_SECONDS if game.was_extended else game.redraw_at
@@ -79,17 +80,25 @@ def _ring(db: Connection, game: Game, now: int) -> Game:
     return game
 
 
+def _needs_reminder(game: Game, now: int) -> bool:
+    if game.phase != "live" or not has_reminder(game):
+        return False
+    return now >= pings.last_seen(game, game.player_to_move) + _PAUSE_BEFORE_REMINDER
+
+
 def _is_overdue(game: Game, now: int) -> bool:
     return game.deadline is not None and game.deadline <= now
 
 
-def _run_out(db: Connection, game: Game, now: int) -> Game:
+def _run_out(db: Connection, game: Game, now: int, present_id: int | None = None) -> Game:
+    """End a game whose time is up. The waiting player is told, unless they are the one present."""
     if game.is_challenge:
         return end(game, "lapsed")
     late = game.player_to_move
     # Nobody loses on a turn that they could not see.
     over = end(game, "cancelled") if game.is_unshown else forfeit(game, late, "timed out")
-    return over._replace(**pings.news_from(db, over, late, now))
+    knows = present_id if present_id and present_id in game.players else late
+    return over._replace(**pings.news_from(db, over, knows, now))
 
 
 def _was_away(shard: Shard, seen_at: int, now: int) -> bool:

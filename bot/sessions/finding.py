@@ -14,14 +14,6 @@ def find_game(db: Connection, request: Request, game_id: int | None = None) -> G
     return settle(db, request, game)
 
 
-def begun_game(db: Connection, request: Request, game_id: int) -> Game:
-    """Return a game for a button that only boards have, and no challenge."""
-    game = find_game(db, request, game_id)
-    if game.is_challenge or game.came_to_nothing:
-        raise Refused("game over" if game.ending else "unknown button")
-    return game
-
-
 def finished_game(db: Connection, request: Request, game_id: int) -> Game:
     """Return a game for a button that only finished boards have."""
     game = find_game(db, request, game_id)

@@ -39,21 +39,34 @@ def news_from(db: Connection, game: Game, user_id: int, now: int) -> dict[str, A
     """Return the changes by which a player has been seen, and their opponent is owed a ping."""
     if not game.is_duel:
         return {}
-    other = int(user_id == game.host_id)
-    last_seen = _seen_at(game)[other]
-    if now >= last_seen + QUIET_SECONDS:
-        is_owed = wants_pings(db, game.opponent_of(user_id))
+    opponent_id = game.opponent_of(user_id)
+    if now >= last_seen(game, opponent_id) + QUIET_SECONDS:
+        is_owed = wants_pings(db, opponent_id)
     else:  # Somebody who was playing a moment ago has seen the result, and has nothing to do.
         is_owed = not game.ending or game.rematch_by is not None
-    return {"seen_at": (now, last_seen) if other else (last_seen, now), "owed": (other,) * is_owed}
+    owed = (_seat(game, opponent_id),) if is_owed else ()
+    return {"seen_at": _with_sighting(game, user_id, now), "owed": owed}
 
 
 def announce_beginning(db: Connection, game: Game, user_id: int, now: int) -> Game:
     """Owe the opponent a ping for a duel that a player has just begun, and whoever moves first."""
     game = game._replace(**news_from(db, game, user_id, now))
-    if game.is_duel and game.player_to_move == user_id:
-        return game._replace(owed=(*game.owed, int(user_id != game.host_id)))
-    return game
+    return owe(game, user_id) if game.is_duel and game.player_to_move == user_id else game
+
+
+def owe(game: Game, user_id: int) -> Game:
+    """Owe a player a ping."""
+    return game._replace(owed=tuple(dict.fromkeys((*game.owed, _seat(game, user_id)))))
+
+
+def is_owed(game: Game, user_id: int) -> bool:
+    """Say whether somebody is a player who is owed a ping."""
+    return user_id in game.players and _seat(game, user_id) in game.owed
+
+
+def last_seen(game: Game, user_id: int) -> int:
+    """Return when a player last acted, or was pinged."""
+    return _seen_at(game)[_seat(game, user_id)]
 
 
 def due(game: Game, now: int) -> int | None:
@@ -70,16 +83,18 @@ def due_with_answer(game: Game, interaction_id: int) -> int | None:
     return due(game, last_news_at(game)) if is_its_doing else None
 
 
-def deliver(game: Game, user_id: int, now: int) -> Game:
-    """Note that a player has had their ping. The next one waits for another quiet time."""
-    seat, (host_at, guest_at) = int(user_id != game.host_id), _seen_at(game)
-    if seat not in game.owed:
+def postpone(game: Game, user_id: int, now: int) -> Game:
+    """Begin a player's quiet time again, which any ping that they are owed then waits for."""
+    alarm_at = game.rematch_until or clock_alarm(game, game.deadline, now)
+    return game._replace(seen_at=_with_sighting(game, user_id, now), alarm_at=alarm_at)
+
+
+def note_pinged(game: Game, user_id: int, now: int) -> Game:
+    """Note that a player has had the ping that they were owed."""
+    if not is_owed(game, user_id):
         return game
-    return game._replace(
-        seen_at=(host_at, now) if seat else (now, guest_at),
-        owed=tuple(each for each in game.owed if each != seat),
-        alarm_at=game.rematch_until or clock_alarm(game, game.deadline, now),
-    )
+    still_owed = tuple(seat for seat in game.owed if seat != _seat(game, user_id))
+    return postpone(game, user_id, now)._replace(owed=still_owed)
 
 
 def alarm(game: Game) -> int | None:
@@ -98,3 +113,12 @@ def last_news_at(game: Game) -> int:
 
 def _seen_at(game: Game) -> tuple[int, ...]:
     return game.seen_at or (game.updated_at, game.updated_at)
+
+
+def _with_sighting(game: Game, user_id: int, now: int) -> tuple[int, int]:
+    host_at, guest_at = _seen_at(game)
+    return (now, guest_at) if user_id == game.host_id else (host_at, now)
+
+
+def _seat(game: Game, user_id: int) -> int:
+    return (game.host_id, game.guest_id).index(user_id)

@@ -33,13 +33,13 @@ def choose_board(
     small: int | None,
     message_id: int,
 ) -> Outcome:
-    """Put a small board on the pad. Nothing is stored, so the choice can be taken back."""
+    """Put a small board on the pad. It is not stored, so the choice can be taken back."""
     game = find_game(db, request, game_id)
     if not _press_counts(game, request, moves_seen, message_id):
         return Outcome(game)
     if small is not None and small not in ultimate.boards_in_play(game.moves):
         raise Refused("out of play", game)
-    return Outcome(game, chosen=small)
+    return Outcome(_note_presence(db, request, game), chosen=small)
 
 
 def type_move(db: Connection, request: Request, entry: str) -> Outcome:
@@ -121,6 +121,14 @@ def show_board(db: Connection, request: Request, game_id: int | None = None) -> 
     return Outcome(game, anew=not game.ending)
 
 
+def look_at(db: Connection, request: Request, game_id: int) -> Game:
+    """Return a game that has a board. A player who looks at it needs no ping just yet."""
+    game = find_game(db, request, game_id)
+    if game.is_challenge or game.came_to_nothing:
+        raise Refused("game over" if game.ending else "unknown button")
+    return _note_presence(db, request, game)
+
+
 def store_board(
     db: Connection, game_id: int, message_id: int, pinged: int | None = None
 ) -> tuple[Game, int]:
@@ -128,9 +136,15 @@ def store_board(
     game = games.get(db, game_id)
     if message_id <= game.message_id:
         return game, 0
-    told = pings.deliver(game, pinged, pings.last_news_at(game)) if pinged else game
+    told = pings.note_pinged(game, pinged, pings.last_news_at(game)) if pinged else game
     moved = store(db, told._replace(message_id=message_id), was=game, is_visible=False)
     return moved, game.message_id
+
+
+def _note_presence(db: Connection, request: Request, game: Game) -> Game:
+    if not pings.is_owed(game, request.user_id):
+        return game
+    return store(db, pings.postpone(game, request.user_id, request.now), is_visible=False)
 
 
 def _require_turn(game: Game, request: Request) -> None:

@@ -15,46 +15,54 @@ from bot.sessions.finding import finished_game, require_player
 from bot.sessions.opening import allowed_turn, draft, follow_on, open_game
 from bot.sessions.request import Outcome, Refused, Request, Setup
 from bot.sessions.results import store
-from bot.sessions.starting import already_started, start
+from bot.sessions.starting import PING_SECONDS, already_started, start
 from bot.sessions.turns import touch
-from bot.storage import Connection, games, servers
+from bot.storage import Connection, games, opt_outs, servers
 
 
-def rematch(db: Connection, request: Request, game_id: int, leaving: int | None = None) -> Outcome:
+def rematch(
+    db: Connection,
+    request: Request,
+    game_id: int,
+    leaving: int | None = None,
+    *,
+    may_offer: bool = True,
+) -> Outcome:
     """Offer to play a finished game's opponent again, or take up their offer on any board."""
     here = enter(db, request)
-    old = finished_game(db, request, game_id)
-    require_player(old, request)
+    pressed = finished_game(db, request, game_id)
+    require_player(pressed, request)
     if started := already_started(here, request):
         return started
-    if old.interaction_id == request.id:  # Another worker has made the offer with this same press.
-        return Outcome(old, anew=leaving is not None)
-    opponent_id = old.opponent_of(request.user_id)
-    if opponent_id == FORGOTTEN:
+    if (opponent_id := pressed.opponent_of(request.user_id)) == FORGOTTEN:
         raise Refused("opponent gone")
     server = servers.load(db, request.guild_id)
     require_welcome(request, server)
-
     live = live_games(db, request, here)
-    if under_way := next((game for game in live if game.series == old.series), None):
+    if under_way := next((game for game in live if game.series == pressed.series), None):
         raise Refused("rematch under way", under_way)
-    offer = next((game for game in here if game.rematch_by and game.series == old.series), None)
-    if offer and offer.rematch_by == request.user_id:
-        raise Refused("already offered", old)
+
+    last = games.last_in_series(db, pressed)
+    is_elsewhere = leaving is not None or last.id != pressed.id
+    if last.interaction_id == request.id and last.rematch_by:  # Another worker was first.
+        return Outcome(last, anew=is_elsewhere)
+    offer = _standing_offer(here, request, last)
+    if not (offer or may_offer):
+        raise Refused("rematch lapsed")
     if not offer:  # As with a challenge, offering counts as a start and accepting does not.
         require_rested(db, request, server)
-    players = set(old.players) if offer else {request.user_id}
-    room = find_room(request, server, live, players, leaving, answering=old)
+    players = set(last.players) if offer else {request.user_id}
+    room = find_room(request, server, live, players, leaving, answering=offer or pressed)
     if not offer:
         servers.note_start(db, server, request.user_id, request.now)
-    if old.is_duel and not offer:
+    if last.is_duel and not offer:
         left = tuple(leave(db, request, room))
-        return Outcome(_offer(db, request, old), anew=leaving is not None, others=left)
+        return Outcome(_offer(db, request, last), anew=is_elsewhere, others=left)
 
-    setup = Setup(old.variant, old.level, old.first, opponent_id)
-    game = draft(request.id, request.place, server, setup, request.user_id)
-    game = follow_on(game, games.last_in_series(db, old))._replace(
-        turn_seconds=allowed_turn(server, old.turn_seconds), seen_at=(offer or old).seen_at
+    setup = Setup(last.variant, last.level, last.first, opponent_id)
+    game = follow_on(draft(request.id, request.place, server, setup, request.user_id), last)
+    game = game._replace(
+        turn_seconds=allowed_turn(server, last.turn_seconds), seen_at=(offer or last).seen_at
     )
     others = move_in(db, request, room, here, game)
     game = pings.announce_beginning(db, game, request.user_id, request.now)
@@ -75,8 +83,23 @@ def challenge_winner(db: Connection, request: Request, game_id: int) -> Outcome:
     return start(db, request, setup, goes_ahead=True)
 
 
-def _offer(db: Connection, request: Request, old: Game) -> Game:
-    until = request.now + old.offer_seconds
-    offer = old._replace(rematch_by=request.user_id, rematch_until=until, alarm_at=until)
+def _standing_offer(here: list[Game], request: Request, last: Game) -> Game | None:
+    """Return the opponent's offer in this series. Refuse a second offer to the same person."""
+    offers = [game for game in here if game.rematch_by and {*game.players} == {*last.players}]
+    for game in offers:
+        if game.series == last.series and game.rematch_by != request.user_id:
+            return game
+    if any(game.rematch_by == request.user_id for game in offers):
+        raise Refused("already offered")
+    return None
+
+
+def _offer(db: Connection, request: Request, last: Game) -> Game:
+    until = request.now + last.offer_seconds
+    offer = last._replace(rematch_by=request.user_id, rematch_until=until, alarm_at=until)
     news = pings.news_from(db, offer, request.user_id, request.now)
+    opponent_id = last.opponent_of(request.user_id)
+    has_declined = games.declined_at(db, request.user_id, opponent_id) > request.now - PING_SECONDS
+    if has_declined or opt_outs.has(db, opponent_id):  # An offer is no way round a refusal.
+        news["owed"] = ()
     return store(db, touch(offer, request, **news))

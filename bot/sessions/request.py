@@ -69,6 +69,7 @@ class Refusal(NamedTuple):
     server: Server | None = None
     until: int | None = None
     answering: Game | None = None  # The challenge or the finished game whose button was pressed.
+    is_idle: bool = False  # Whether `game` can be left at no cost.
 
 
 class Outcome(NamedTuple):

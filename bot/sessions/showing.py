@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.model import Game
+from bot.sessions import pings
 from bot.sessions.results import REDRAW_SECONDS, store
 from bot.sessions.turns import restart_clock
 from bot.storage import Connection, games, redraws
@@ -64,3 +65,10 @@ def note_late_showing(db: Connection, shown: Game, now: int) -> Game | None:
         return store(db, restart_clock(game, now))
     redraws.note(db, {game.id: game.version}, is_unshown=False)
     return None
+
+
+def note_missed_ping(db: Connection, pinged: Game, user_id: int) -> None:
+    """Owe again a ping that could not be sent, unless the game has moved on or is over."""
+    game = games.find(db, pinged.id)
+    if game and game.phase == "live" and game.seen_at == pinged.seen_at:
+        store(db, pings.owe(game, user_id), is_visible=False)

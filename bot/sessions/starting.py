@@ -137,7 +137,8 @@ def _address_challenge(db: Connection, request: Request, game: Game) -> Game:
         raise Refused("just declined", game, until=declined_at + PING_SECONDS)
     lock(db, game.host_id)  # Without this, challenges sent at the same moment would each ping.
     is_silent = (
-        games.has_pinged(db, game.host_id, game.guest_id, since)
+        not pings.wants_pings(db, game.guest_id)
+        or games.has_pinged(db, game.host_id, game.guest_id, since)
         or games.count_pinged(db, game.host_id, since) >= MOST_PINGED
     )
     return game if is_silent else game._replace(pinged_at=request.now)

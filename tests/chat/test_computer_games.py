@@ -183,11 +183,11 @@ async def test_a_player_who_starts_again_is_offered_the_board_or_a_fresh_game(an
     offer = await ann.types("start", level="easy", first="me")
     assert offer.private
     old = await ann.taps(offer, "Show the board")
-    new = await ann.taps(offer, "Resign and go on")
+    new = await ann.taps(offer, "Resign and start anew")
     assert "resigned" in old.text
     assert "(easy)" in new.text
     await ann.taps(new, "A1")
-    assert "already playing" in (await ann.taps(offer, "Resign and go on")).text
+    assert "already playing" in (await ann.taps(offer, "Resign and start anew")).text
 
 
 async def test_a_paused_game_goes_on_beside_somebody_elses(server, ann, bob):
@@ -204,7 +204,7 @@ async def test_a_paused_game_goes_on_beside_somebody_elses(server, ann, bob):
 async def test_leaving_an_idle_game_costs_nothing(server, ann):
     idle = await ann.taps(await ann.types("start", first="me"), "A1")
     await server.wait(300)
-    assert (await ann.taps(await ann.types("start"), "Leave it and go on")).free_squares
+    assert (await ann.taps(await ann.types("start"), "Leave and start anew")).free_squares
     assert "No result" in idle.text
     assert "no results" in (await ann.types("stats")).text
 

@@ -60,7 +60,7 @@ async def test_an_unanswered_open_challenge_offers_the_computer(server, ann, wai
     challenge = await ann.types("open")
     await server.wait(waited)
     assert "Computer (medium)" in (await ann.taps(challenge, "Play the computer")).text
-    assert "Accept" not in challenge.labels
+    assert not any("challenges anyone" in text for text in server.posts())
 
 
 async def test_a_challenge_can_be_declined_or_withdrawn(ann, bob):
@@ -96,7 +96,7 @@ async def test_accepting_offers_to_leave_your_own_game(server, ann, bob):
     solo = await bob.taps(await bob.types("start", first="me"), "A1")
     question = await bob.taps(challenge, "Accept")
     assert refused(question, "already playing")
-    board = await bob.taps(question, "Resign and go on")
+    board = await bob.taps(question, "Resign and start anew")
     assert (len(board.free_squares), ann.mention in board.text) == (9, True)
     assert "resigned" in solo.text
     assert server.posts() == [solo.text, board.text]
@@ -148,8 +148,9 @@ async def test_a_rematch_needs_both_swaps_sides_and_keeps_the_score(ann, bob, bo
     assert refused(await bob.taps(board, "Play again"), "has already begun")
     await take_turns(second, bob, ann, "A1 B1 C1 B2 A2 C2 B3 A3 C3")
 
-    await bob.taps(board, "Play again")  # Any board of the series will do for either of them.
-    third = await ann.taps(second, "Play again")
+    offer = await bob.taps(board, "Play again")  # Any board of the series will do for either.
+    assert ("It's a draw" in offer.text, "wants a rematch" in offer.text) == (True, True)
+    third = await ann.taps(offer, "Play again")
     assert third.text.startswith(f"**X** {ann.mention}")
     await take_turns(third, ann, bob, "A1 A2 B1")
     await ann.resigns(third)
@@ -209,3 +210,13 @@ async def test_a_short_game_has_no_offer_of_a_draw(board):
 async def test_an_option_that_does_not_apply_is_said_to_be_ignored(ann, bob):
     assert refused(await ann.types("start", opponent=bob, level="hard"), "ignored `level`")
     assert refused(await ann.types("start", pace="1h"), "ignored `pace`")
+
+
+async def test_nobody_resigns_for_a_rematch_that_is_no_longer_on_offer(ann, bob, board):
+    await take_turns(board, ann, bob, HOST_WINS)
+    own = await bob.taps(await bob.types("start", first="me"), "A1")
+    await ann.taps(board, "Play again")
+    question = await bob.taps(board, "Play again")
+    await ann.taps(await ann.types("start"), "Start mine too")
+    assert refused(await bob.taps(question, "Resign and start anew"), "Your game goes on")
+    assert own.free_squares

@@ -143,3 +143,73 @@ async def test_five_people_play_three_games_for_days_by_button_alone(fake, clien
             assert len(fake.history(place)) == 4
     assert not any("ran out" in message.text for message in fake.history(place))
     assert not any("/channels/" in request for request in fake.requests)
+
+
+async def test_a_ping_that_discord_makes_private_does_not_replace_the_board(fake, client):
+    board = await duel(client, "user-installed server", "A1")
+    board.place.forces_private = True
+    await move(client, BOB, board, "B2")
+    await client.wait(125)
+    assert fake.history(board.place) == [board]
+
+
+async def test_a_ping_that_a_restart_cut_off_waits_for_the_next_token(fake, client):
+    board = await duel(client, "group DM")
+    await client.restart()
+    await client.wait(HOUR)
+    await fake.command(EVE, board.place, "help")
+    await client.wait(125)
+    await client.wait(125)
+    assert fake.pings(board.place) == [ANN.id]
+
+
+async def test_a_ping_is_tried_again_after_an_outage(fake, client, monkeypatch):
+    monkeypatch.setattr("bot.chat.delivery.sender._PAUSES", ())
+    board = await duel(client, pace="1h")
+    fake.fail("POST /webhooks", 503)
+    for _ in range(3):
+        await client.wait(125)
+    assert fake.pings(board.place) == [ANN.id]
+
+
+async def test_choosing_a_small_board_counts_as_being_there(fake, client):
+    board = await duel(client, played="", variant="ultimate", pace="1h")
+    await client.wait(115)
+    await move(client, ANN, board, "B2")
+    await client.wait(30)
+    await client.wait(30)
+    assert ANN.id not in fake.pings(board.place)
+    await client.wait(65)
+    assert fake.pings(board.place).count(ANN.id) == 1
+
+
+async def test_rematch_offers_are_no_way_to_pester(fake, client):
+    place = (first := await duel(client, played=HOST_WINS)).place
+    second = (await fake.command(ANN, place, "start", opponent=BOB, first="me")).message
+    await fake.tap(BOB, second, "Accept")
+    await fake.take_turns(second, ANN, BOB, HOST_WINS)
+    await client.wait(HOUR)
+    before = fake.pings(place)
+    await move(client, ANN, first, "Play again")
+    assert "You've offered" in (await move(client, ANN, second, "Play again")).notice
+    await fake.command(BOB, place, "challenges", allow=False)
+    await client.wait(HOUR)
+    await move(client, ANN, second, "Play again")
+    await client.wait(200)
+    assert fake.pings(place) == [*before, BOB.id]
+
+
+async def test_whoever_settles_a_timeout_is_not_pinged_about_it(fake, client):
+    board = await duel(client, "group DM")
+    await client.wait(25 * HOUR, sweep=False)
+    await move(client, BOB, board, "C3")
+    assert fake.pings(board.place) == [ANN.id]
+
+
+async def test_the_opponent_of_somebody_who_erases_their_data_is_told(fake, client):
+    board = await duel(client, "group DM", "A1")
+    await client.wait(HOUR, sweep=False)
+    question = (await fake.command(BOB, board.place, "forget")).message
+    await fake.tap(BOB, question, "Erase my data")
+    await client.wait(20)
+    assert (fake.pings(board.place), "Cancelled" in fake.board_of(board).text) == ([ANN.id], True)

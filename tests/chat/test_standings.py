@@ -163,6 +163,6 @@ async def test_forgetting_asks_first_and_then_leaves_no_trace(server, ann, bob):
     assert "resigned" in alone.text
     assert "declined" in challenge.text
     assert "Won **1** · Drawn **0** · Lost **1**" in (await bob.types("stats")).text
-    assert "player has left" in (await bob.taps(finished, "Play again")).text
+    assert "no longer here" in (await bob.taps(finished, "Play again")).text
     assert "A former player" in (await bob.taps(finished, "Review")).text
     assert "no results" in (await ann.types("stats")).text

@@ -114,6 +114,11 @@ class Boards:
             await acknowledge(interaction)
             self._courier.keep_token(interaction, pressed.id)
 
+    def note_answered(self, interaction: discord.Interaction) -> None:
+        """Keep the means to ping somebody later in this interaction's channel."""
+        if has_answer(interaction):
+            self._courier.keep_token_for_channel(interaction)
+
     async def mend(self, interaction: discord.Interaction, game: Game) -> None:
         """If the pressed board has been left behind, use the response to bring it up to date."""
         pressed = interaction.message
@@ -146,11 +151,15 @@ class Boards:
     async def ping(self, game: Game, user_id: int) -> None:
         """Post the board anew, unasked, as a ping for one player, if Discord allows."""
         latest = self._track(game)
-        posted = await self._send(
+        delivery, posted = await self._send(
             game, lambda game: self._courier.try_post(game, draw(game, pinged=user_id))
         )
         if posted:
             await self._make_live(latest, game._replace(message_id=posted))
+        elif delivery in {"failed", "held back"} or not game.can_post:  # A token may yet come.
+            await self._try_to_store(
+                partial(showing.note_missed_ping, pinged=game, user_id=user_id)
+            )
 
     async def remind(self, game: Game) -> None:
         """Ping the player on turn, if Discord allows."""

@@ -35,26 +35,31 @@ class _Token(NamedTuple):
     until: float
 
 
+def _token_cache(clock: Callable[[], float]) -> TLRUCache[int, _Token]:
+    return TLRUCache(MOST_TOKENS, lambda _, token, __: token.until, clock)
+
+
 class Courier:
     """Tries a message's interaction token, then the bot's own."""
 
     def __init__(self, client: discord.Client, clock: Callable[[], float]) -> None:
         self._client = client
         self._clock = clock
-        # By message: where only a user installed the app, nothing else can edit that message.
-        # Such a place also has its newest token under its own id, with which to post there.
-        self._tokens: TLRUCache[int, _Token] = TLRUCache(
-            MOST_TOKENS, lambda _, token, __: token.until, clock
-        )
+        # Where only a user installed the app, nothing but a token can edit a message or post one.
+        self._tokens = _token_cache(clock)  # By the message that each can edit.
+        self._newest = _token_cache(clock)  # By channel.
 
     def keep_token(self, interaction: discord.Interaction, answer_id: int) -> None:
         """Remember an answered interaction's token, for the messages that it is sure to reach."""
-        token = self._tokens[answer_id] = _Token(interaction.token, self._clock() + TOKEN_SECONDS)
+        token = self._tokens[answer_id] = self._token_of(interaction)
         pressed = interaction.message
         if pressed and pressed.id != answer_id and can_edit_pressed(interaction):
             self._tokens[pressed.id] = token
+
+    def keep_token_for_channel(self, interaction: discord.Interaction) -> None:
+        """Remember an answered interaction's token, if nothing else could post in its channel."""
         if interaction.channel_id and not can_post(interaction):
-            self._tokens[interaction.channel_id] = token
+            self._newest[interaction.channel_id] = self._token_of(interaction)
 
     def has_token(self, message_id: int) -> bool:
         """Say whether a message can be edited even where the bot's own token is refused."""
@@ -74,23 +79,26 @@ class Courier:
 
     async def post(self, game: Game, screen: Screen) -> bool:
         """Add a message to a game's channel. Say whether that worked."""
-        return await self.try_post(game, screen) is not None
+        delivery, _ = await self.try_post(game, screen)
+        return delivery == "delivered"
 
-    async def try_post(self, game: Game, screen: Screen) -> int | None:
-        """Add a message to a game's channel, and return its id if that worked."""
-        body, tokens = message_json(screen), self._tokens
-        if token := tokens.get(game.message_id) or tokens.get(game.channel_id):
+    async def try_post(self, game: Game, screen: Screen) -> tuple[Delivery, int]:
+        """Add a message to a game's channel. Say how that went, and give its id or else 0."""
+        body = message_json(screen)
+        if token := self._newest.get(game.channel_id) or self._tokens.get(game.message_id):
             call = Call("POST", self._webhook(token), body, {"wait": "1"})
             delivery, message = await self._try(call, token)
-            if message:
-                tokens[int(message["id"])] = token
-                return int(message["id"])
-            if delivery == "failed":  # It may have been posted, and nobody wants two pings.
-                return None
+            if message and not message["flags"] & discord.MessageFlags.ephemeral.flag:
+                self._tokens[int(message["id"])] = token
+                return delivery, int(message["id"])
+            if delivery in {"failed", "held back"}:  # A second way might post it twice.
+                return delivery, 0
+            self._newest.pop(game.channel_id, None)  # It is used up, or its posts are private.
         if not game.can_post:
-            return None
-        _, message = await self._try(Call("POST", f"/channels/{game.channel_id}/messages", body))
-        return int(message["id"]) if message else None
+            return "unreachable", 0
+        call = Call("POST", f"/channels/{game.channel_id}/messages", body)
+        delivery, message = await self._try(call)
+        return delivery, int(message["id"]) if message else 0
 
     async def _change(self, method: str, game: Game, message_id: int, body: Any) -> Delivery:
         path = f"/messages/{message_id}"
@@ -101,6 +109,9 @@ class Courier:
             return by_token
         as_bot, _ = await self._try(Call(method, f"/channels/{game.channel_id}{path}", body))
         return by_token if as_bot == "unreachable" else as_bot
+
+    def _token_of(self, interaction: discord.Interaction) -> _Token:
+        return _Token(interaction.token, self._clock() + TOKEN_SECONDS)
 
     def _webhook(self, token: _Token) -> str:
         return f"/webhooks/{self._client.application_id}/{token.text}"

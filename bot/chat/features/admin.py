@@ -61,9 +61,7 @@ async def cooldown(
 @feature.command(
     "ttt-admin clock", phrase("Set how long a turn may take between people."), who=admins
 )
-@app_commands.describe(
-    minutes=phrase("Also the slowest pace allowed. Name none to let players choose")
-)
+@app_commands.describe(minutes=phrase("No turn may be longer. Name none to let players choose"))
 async def clock(
     responder: Responder,
     interaction: discord.Interaction,

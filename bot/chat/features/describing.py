@@ -8,14 +8,14 @@ from bot.chat.delivery.replies import edit, tell
 from bot.chat.feature import Feature, anyone
 from bot.chat.responding import Responder
 from bot.screens import describing as screens
-from bot.sessions import finding, playing
+from bot.sessions import playing
 
 feature = Feature()
 
 
 @feature.button(screens.DESCRIBE, who=anyone)
 async def describe(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
-    game = await responder.run(interaction, finding.begun_game, game_id)
+    game = await responder.run(interaction, playing.look_at, game_id)
     await responder.boards.mend(interaction, game)
     await responder.boards.keep_in_reach(interaction, game)
     await tell(interaction, screens.draw_in_words(game, interaction.user.id))
@@ -23,7 +23,7 @@ async def describe(responder: Responder, interaction: discord.Interaction, game_
 
 @feature.button(screens.REFRESH, who=anyone)
 async def refresh(responder: Responder, interaction: discord.Interaction, game_id: int) -> None:
-    game = await responder.run(interaction, finding.begun_game, game_id)
+    game = await responder.run(interaction, playing.look_at, game_id)
     await edit(interaction, screens.draw_in_words(game, interaction.user.id))
 
 

@@ -18,7 +18,9 @@ from bot.sessions.request import Refused, Setup
 feature = Feature()
 
 
-@feature.command("ttt lobby", phrase("Post buttons that start games, to pin."), who=anyone)
+@feature.command(
+    "ttt lobby", phrase("Post a message to pin, whose buttons start games."), who=anyone
+)
 async def post_lobby(responder: Responder, interaction: discord.Interaction) -> None:
     with speaking(await responder.run(interaction, admin.shared_language)):
         await post(interaction, screens.draw_lobby(is_alone=interaction.context.dm_channel))

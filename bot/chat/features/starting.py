@@ -114,9 +114,14 @@ async def start_by_button(
 
 @feature.button(screens.REMATCH, who=anyone)
 async def rematch(
-    responder: Responder, interaction: discord.Interaction, game_id: int, leaving: int | None = None
+    responder: Responder,
+    interaction: discord.Interaction,
+    game_id: int,
+    leaving: int | None = None,
+    intent: str | None = None,
 ) -> None:
-    await begin(responder, interaction, rematches.rematch, game_id, leaving)
+    may_offer = intent != "accept"
+    await begin(responder, interaction, rematches.rematch, game_id, leaving, may_offer=may_offer)
 
 
 @feature.button(screens.PLAY_WINNER, who=anyone)
