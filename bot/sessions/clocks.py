@@ -57,7 +57,7 @@ def ring(db: Connection, game_id: int, now: int) -> Game | None:
 
 def _ring(db: Connection, game: Game, now: int) -> Game:
     if _is_overdue(game, now):
-        return store(db, _run_out(db, game, now)._replace(updated_at=now))
+        return store(db, _run_out(db, game, now)._replace(updated_at=now), was=game)
     if game.awaits_computer:
         game = store(db, game._replace(alarm_at=now + RETHINK_SECONDS), is_visible=False)
         announce(db, MoveOwed(game))

@@ -12,7 +12,7 @@ from math import inf
 from threading import Lock
 from typing import Any, TypeVar
 
-from sqlalchemy import BigInteger, Connection, Engine, bindparam, func, select
+from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import (
     DBAPIError,
     IntegrityError,
@@ -40,7 +40,7 @@ _RECONNECT_SECONDS = 0.5
 _ATTEMPTS = 20
 _OUTAGES = (OperationalError, InterfaceError, InternalError)
 _LOST_RACE = {"55P03", "40P01", flights.CHANGED_NOTHING}  # The first two are about locks.
-_LOCK = select(func.pg_advisory_xact_lock(bindparam("key", type_=BigInteger)))
+_LOCK = "SELECT pg_advisory_xact_lock(%s::bigint)"
 
 
 class Conflict(Exception):
@@ -234,8 +234,10 @@ class _Batch:
 
 def lock(db: Connection, key: int) -> None:
     """Keep out other transactions that lock this key, until this one ends."""
-    if db.dialect.name == "postgresql":  # A SQLite transaction keeps all others out already.
-        db.execute(_LOCK, {"key": key}, execution_options={"hold": True})
+    if flights.is_holding(db):
+        flights.hold(db, _LOCK, [key])
+    elif db.dialect.name == "postgresql":  # A SQLite transaction keeps all others out already.
+        db.exec_driver_sql(_LOCK, (key,))
 
 
 def _begin_on_sqlite(db: Connection) -> None:

@@ -5,11 +5,12 @@ works behind a pooler that hands the connection to another client afterwards.
 """
 
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from sqlalchemy import Connection, Engine, event
+from sqlalchemy.exc import DBAPIError
 
 LIMITS = {
     "statement_timeout": "5s",
@@ -32,6 +33,7 @@ def transaction(db: Connection) -> Iterator[None]:
     driver: Any = db.connection.dbapi_connection
     driver.autocommit = True  # Otherwise the driver would send a BEGIN of its own, alone.
     _held[driver] = list(_OPENING)
+    db.begin()  # This sends nothing, but without it `rollback` would do nothing.
     try:
         yield
         db.exec_driver_sql("COMMIT")
@@ -43,8 +45,33 @@ def transaction(db: Connection) -> Iterator[None]:
 
 
 def is_holding(db: Connection) -> bool:
-    """Say whether the execution option `hold` works here."""
-    return db.connection.dbapi_connection in _held
+    """Say whether statements can be held back here."""
+    return bool(_held) and db.connection.dbapi_connection in _held
+
+
+def hold(db: Connection, sql: str, values: Sequence[Any], *, must_change: bool = False) -> None:
+    """Add a statement to those that go with the next query."""
+    driver: Any = db.connection.dbapi_connection
+    if driver.closed:  # The next query finds that out, and says so.
+        return
+    statement = driver.cursor().mogrify(sql, values)
+    _held[driver].append(_MUST_CHANGE.format(statement) if must_change else statement)
+
+
+def fetch(db: Connection, sql: str, values: Sequence[Any]) -> list[Any]:
+    """Send a query with what was held back, and return its rows, or fail as SQLAlchemy does."""
+    driver: Any = db.connection.dbapi_connection
+    driver_error = db.dialect.loaded_dbapi.Error
+    try:
+        hold(db, sql, values)
+        _send(cursor := driver.cursor(), _held[driver])
+        return list(cursor.fetchall())
+    except driver_error as error:
+        if is_lost := bool(driver.closed):
+            db.invalidate()
+        raise DBAPIError.instance(
+            sql, None, error, driver_error, connection_invalidated=is_lost
+        ) from error
 
 
 def hang_up(driver: Any) -> None:
@@ -55,15 +82,14 @@ def hang_up(driver: Any) -> None:
 
 
 def carry_held_statements(engine: Engine) -> None:
-    """Teach an engine the execution options `hold` and `must_change`."""
+    """Teach an engine the execution option `hold`."""
 
     @event.listens_for(engine, "do_execute")
     def execute(cursor: Any, statement: str, values: Any, context: Any) -> bool:
         if (held := _held.get(cursor.connection)) is None:
             return False
-        sql, options = cursor.mogrify(statement, values), context.execution_options
-        held.append(_MUST_CHANGE.format(sql) if options.get("must_change") else sql)
-        if not options.get("hold"):
+        held.append(cursor.mogrify(statement, values))
+        if not context.execution_options.get("hold"):
             _send(cursor, held)
         return True
 

@@ -1,7 +1,7 @@
-"""Runs the statements that every game needs straight on SQLite's driver.
+"""Runs the statements that every game needs straight on the driver.
 
 SQLAlchemy still writes their SQL and converts their values, but its way of running one costs four
-times what SQLite does. On PostgreSQL the network costs more, and SQLAlchemy runs them.
+times what SQLite does. On PostgreSQL the short cut is taken within a batch.
 """
 
 import sqlite3
@@ -9,26 +9,31 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any, cast
 
-from sqlalchemy import ClauseElement, Connection, Executable
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import ClauseElement, Connection, Dialect, Executable
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql.compiler import SQLCompiler
 
 from bot.storage.database import Conflict
-from bot.storage.flights import is_holding
+from bot.storage.flights import fetch, hold, is_holding
 
 Converters = list[tuple[int, Callable[[Any], Any]]]
 """For those columns that need one, by index."""
 
-_DIALECT = sqlite.dialect()
+_SQLITE = sqlite.dialect()
+_POSTGRES = postgresql.dialect(paramstyle="format")  # type: ignore[no-untyped-call]
 
 
 def read(db: Connection, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
     """Return the rows of a query that was built once."""
-    if db.dialect.name != "sqlite":
+    if db.dialect.name == "sqlite":
+        rows = _run(db, query, values).fetchall()
+    elif is_holding(db):
+        rows = fetch(db, *_bind(query, values, _POSTGRES))
+    else:
         return db.execute(query, values).all()
     converters = _row_converters(query)
-    return [_convert(list(row), converters) for row in _run(db, query, values).fetchall()]
+    return [_convert(list(row), converters) for row in rows]
 
 
 def write(db: Connection, statement: Executable, **values: object) -> int:
@@ -40,10 +45,10 @@ def write(db: Connection, statement: Executable, **values: object) -> int:
 
 def send(db: Connection, statement: Executable, **values: object) -> None:
     """Run a statement that may change nothing. On PostgreSQL it goes with the next query."""
-    if db.dialect.name != "sqlite":
-        db.execute(statement, values, execution_options={"hold": True})
+    if is_holding(db):
+        hold(db, *_bind(statement, values, _POSTGRES))
     else:
-        _run(db, statement, values)
+        write(db, statement, **values)
 
 
 def put(db: Connection, statement: Executable, **values: object) -> None:
@@ -51,26 +56,30 @@ def put(db: Connection, statement: Executable, **values: object) -> None:
 
     In a batch on PostgreSQL it is only sent with the next query, and any failure comes then.
     """
-    if db.dialect.name != "sqlite" and is_holding(db):
-        db.execute(statement, values, execution_options={"hold": True, "must_change": True})
+    if is_holding(db):
+        hold(db, *_bind(statement, values, _POSTGRES), must_change=True)
     elif not write(db, statement, **values):
         raise Conflict
 
 
 def _run(db: Connection, statement: Executable, values: dict[str, object]) -> sqlite3.Cursor:
-    sql, names, constants, converters = _compile(statement, tuple(values))
-    parameters = _convert(list(map((constants | values).get, names)), converters)
+    sql, parameters = _bind(statement, values, _SQLITE)
     try:
         return cast(sqlite3.Connection, db.connection.dbapi_connection).execute(sql, parameters)
     except sqlite3.Error as error:
         raise DBAPIError.instance(sql, None, error, sqlite3.Error) from error
 
 
+def _bind(statement: Any, values: dict[str, object], dialect: Dialect) -> tuple[str, list[Any]]:
+    sql, names, constants, converters = _compile(statement, tuple(values), dialect)
+    return sql, _convert(list(map((constants | values).get, names)), converters)
+
+
 @cache
 def _compile(
-    statement: ClauseElement, keys: tuple[str, ...]
+    statement: ClauseElement, keys: tuple[str, ...], dialect: Dialect
 ) -> tuple[str, list[str], dict[str, object], Converters]:
-    compiled = cast(SQLCompiler, statement.compile(dialect=_DIALECT, column_keys=list(keys)))
+    compiled = cast(SQLCompiler, statement.compile(dialect=dialect, column_keys=list(keys)))
     names = compiled.positiontup or []
     binds = [compiled.binds[name] for name in names]
     if unusable := [
@@ -80,14 +89,12 @@ def _compile(
     constants = {
         name: bind.value for name, bind in zip(names, binds, strict=True) if name not in keys
     }
-    return str(compiled), names, constants, _needed(b.type.bind_processor(_DIALECT) for b in binds)
+    return str(compiled), names, constants, _needed(b.type.bind_processor(dialect) for b in binds)
 
 
 @cache
 def _row_converters(query: Any) -> Converters:
-    return _needed(
-        column.type.result_processor(_DIALECT, None) for column in query.selected_columns
-    )
+    return _needed(column.type.result_processor(_SQLITE, None) for column in query.selected_columns)
 
 
 def _needed(converters: Iterable[Callable[[Any], Any] | None]) -> Converters:
