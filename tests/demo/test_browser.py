@@ -86,6 +86,7 @@ async def assert_on_screen(*parts):
 
 async def test_the_lobby_leads_into_a_game_by_clicks_alone(page):
     await newest(page).get_by_text("Challenge somebody…").click()
+    await expect(page.get_by_text("Options updated")).to_be_attached()  # Or the pick is ignored.
     await page.get_by_role("option", name="Bob").last.click()
     await expect(newest(page)).to_contain_text("challenges you")
     await page.get_by_role("button", name="Play the computer").click()

@@ -46,12 +46,13 @@ async def proxy(fake):
 
 
 async def play(fake):
-    """Cause a response, an edit with its token, and a follow-up."""
+    """Cause a response, a deletion with its token, and a follow-up."""
     first = (await fake.command(ANN, fake.place(), "start", first="me")).message
     await fake.command(ANN, first.place, "move", square="A1")
     challenge = (await fake.command(ANN, fake.place(), "start", opponent=User(102))).message
     declined = await fake.tap(User(102), challenge, "Decline")
-    await until(lambda: not first.free_squares and declined.followups and fake.commands)
+    await until(lambda: declined.followups and fake.commands)
+    await until(lambda: first.id not in fake.messages)
 
 
 @pytest.mark.parametrize("name", ["HTTPS_PROXY", "https_proxy"])
