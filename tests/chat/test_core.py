@@ -13,7 +13,7 @@ from bot.chat.features import all_features
 from bot.computer.player import PLAYERS
 from bot.config import Settings
 from bot.game import VARIANTS, classic
-from bot.storage import games
+from bot.storage import games, schema
 from bot.text.board import LAYOUTS
 from tests.support.league import HOST_WINS, everything
 from tests.support.payloads import User
@@ -101,6 +101,15 @@ async def test_a_channel_that_is_barely_described_has_its_own_game(fake, client,
         await client.idle()
         assert fake.live_boards(place) == [second]
         assert f"/{place.id}/{second.id}" in (await fake.command(EVE, place, "start")).notice
+
+
+async def test_a_tap_that_outruns_the_storing_of_its_board_posts_no_second(fake, client, database):
+    board = (await fake.command(ANN, fake.place("group DM"), "start", first="me")).message
+    await client.idle()
+    await database.run(lambda db: db.execute(schema.games.update().values(message_id=0)))
+    await fake.tap(ANN, board, "A1")
+    await client.idle()
+    assert board.place.messages == [board]
 
 
 def test_nothing_is_declared_without_saying_who_may_use_it():

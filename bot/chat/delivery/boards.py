@@ -89,7 +89,8 @@ class Boards:
         if private and not game.message_id and interaction.user.id == game.host_id:
             self._private[game.id] = message_id
         if message_id > game.message_id and not private:
-            await self._make_live(latest, game._replace(message_id=message_id), pinged)
+            game = game._replace(message_id=message_id)
+            await self._make_live(latest, game, pinged)
         elif not private or message_id == self._live_id(game):
             await self._catch_up(latest, message_id, shown=game)
         if pressed:
