@@ -265,7 +265,9 @@ class Rest:
         raise Rejected(404, 50035, "No such route")
 
     def _by_token(self, token):
-        return self.interactions[int(token.removeprefix("secret-"))]
+        if not (interaction := self.interactions.get(int(token.removeprefix("secret-")))):
+            raise Rejected(404, 10015, "Unknown Webhook")
+        return interaction
 
     def _usable(self, token):
         interaction = self._by_token(token)
