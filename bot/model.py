@@ -77,6 +77,7 @@ class Game(NamedTuple):
     draw_offered_by: Side | None = None
     seen_at: tuple[int, ...] = ()  # When the host, then the guest, last acted or was pinged.
     owed: tuple[int, ...] = ()  # Who has news and has not been pinged: 0 the host, 1 the guest.
+    edition: int = 0  # Counts the saves that its board must show.
 
     @property
     def phase(self) -> Phase:

@@ -70,9 +70,9 @@ def _ring(db: Connection, game: Game, now: int) -> Game:
     else:  # It is the reminder, or a deadline that downtime has moved.
         pinged = game.player_to_move if _needs_reminder(game, now) else None
         game = game._replace(alarm_at=game.deadline or game.rematch_until, owed=())
-    # A new deadline is drawn, but is no new turn: `is_unshown` must stay as it is.
-    redraw_at = now + REDRAW_SECONDS if game.was_extended else game.redraw_at
-    game = store(db, game._replace(redraw_at=redraw_at), is_visible=False)
+    if game.was_extended:  # A new deadline is drawn, but `is_unshown` is about the turn, and stays.
+        game = game._replace(redraw_at=now + REDRAW_SECONDS, edition=game.edition + 1)
+    game = store(db, game, is_visible=False)
     if game.was_extended:
         announce(db, Changed(game))
     if pinged and pings.wants_pings(db, pinged):

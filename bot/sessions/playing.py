@@ -137,8 +137,8 @@ def store_board(
     if message_id <= game.message_id:
         return game, 0
     told = pings.note_pinged(game, pinged, pings.last_news_at(game)) if pinged else game
-    moved = store(db, told._replace(message_id=message_id), was=game, is_visible=False)
-    return moved, game.message_id
+    moved = told._replace(message_id=message_id, edition=game.edition + 1)
+    return store(db, moved, was=game, is_visible=False), game.message_id
 
 
 def _note_presence(db: Connection, request: Request, game: Game) -> Game:

@@ -23,8 +23,8 @@ def store(db: Connection, game: Game, *, was: Game | None = None, is_visible: bo
         game = _count(db, game)
     elif has_just_ended:
         game = game._replace(ended_at=game.updated_at)
-    redraw_at = pings.last_news_at(game) + REDRAW_SECONDS
-    redraw = {"redraw_at": redraw_at, "is_unshown": False} if is_visible else {}
+    redraw_at, edition = pings.last_news_at(game) + REDRAW_SECONDS, game.edition + 1
+    redraw = {"redraw_at": redraw_at, "is_unshown": False, "edition": edition} if is_visible else {}
     game = games.save(db, game, was=was, alarm_at=pings.alarm(game), **redraw)
     if is_visible:
         announce(db, Changed(game))

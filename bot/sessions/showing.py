@@ -29,9 +29,9 @@ class Checked(NamedTuple):
 def check_boards(
     db: Connection, shard: Shard, now: int, is_shown: Callable[[int, int], bool], most: int
 ) -> Checked:
-    """Tick off the boards that show their game's version, and return up to `most` others."""
+    """Tick off the boards that show their game's edition, and return up to `most` others."""
     due = redraws.due(db, shard, now, CHECKED_AT_ONCE)
-    shown = {game_id: version for game_id, version in due.items() if is_shown(game_id, version)}
+    shown = {game_id: edition for game_id, edition in due.items() if is_shown(game_id, edition)}
     redraws.note(db, shown, redraw_at=None)
     others = [game_id for game_id in due if game_id not in shown][:most]
     behind = redraws.load(db, others) if others else []
@@ -39,7 +39,7 @@ def check_boards(
         age = now - game.updated_at
         pause = max(REDRAW_SECONDS, min(age, _LONGEST_PAUSE))
         again = now + pause if age < _TRYING_SECONDS and game.message_id else None
-        redraws.note(db, {game.id: game.version}, redraw_at=again)
+        redraws.note(db, {game.id: game.edition}, redraw_at=again)
     return Checked(behind, len(due) == CHECKED_AT_ONCE)
 
 
@@ -48,12 +48,12 @@ def note_failure(db: Connection, game: Game, *, is_final: bool) -> None:
     if is_final:
         give_up(db, game)
     if not game.was_extended:  # Otherwise the board lacks only its new deadline, and not the turn.
-        redraws.note(db, {game.id: game.version}, is_unshown=True)
+        redraws.note(db, {game.id: game.edition}, is_unshown=True)
 
 
 def give_up(db: Connection, game: Game) -> None:
     """Stop trying to draw a board."""
-    redraws.note(db, {game.id: game.version}, redraw_at=None)
+    redraws.note(db, {game.id: game.edition}, redraw_at=None)
 
 
 def note_late_showing(db: Connection, shown: Game, now: int) -> Game | None:
@@ -63,7 +63,7 @@ def note_late_showing(db: Connection, shown: Game, now: int) -> Game | None:
         return None
     if game.phase == "live" and game.deadline is not None:
         return store(db, restart_clock(game, now))
-    redraws.note(db, {game.id: game.version}, is_unshown=False)
+    redraws.note(db, {game.id: game.edition}, is_unshown=False)
     return None
 
 

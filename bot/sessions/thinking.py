@@ -55,8 +55,9 @@ def store_answer(db: Connection, game_id: int, moves: Moves, square: Square, now
 def store_mistakes(db: Connection, game_id: int, mistakes: tuple[Mistake, ...]) -> Game:
     """Keep the first study of a game, so that its estimates never change."""
     game = games.get(db, game_id)
+    is_on_board = game.lost_to_computer  # Only such a board names a mistake.
     if game.mistakes is None:
-        game = store(db, game._replace(mistakes=mistakes), is_visible=False)
-    if game.lost_to_computer:  # Only such a board names a mistake.
+        return store(db, game._replace(mistakes=mistakes), is_visible=is_on_board)
+    if is_on_board:  # As in `store_answer`, another worker was first.
         announce(db, Changed(game))
     return game

@@ -84,6 +84,7 @@ def begin_anew(db: Connection, shard: Shard, now: int) -> None:
             alarm_at=case((games.c.alarm_at.is_not(None), alarm_at)),
             redraw_at=case((games.c.redraw_at.is_not(None) | needs_new_deadline, now)),
             version=games.c.version + 1,
+            edition=games.c.edition + 1,
         )
     )
 

@@ -11,10 +11,10 @@ from bot.storage.schema import games
 
 
 def due(db: Connection, shard: Shard, now: int, limit: int) -> dict[int, int]:
-    """Return the version of each game whose board is to be checked, by its id."""
-    query = select(games.c.id, games.c.version).where(games.c.redraw_at <= now, on_shard(shard))
+    """Return the edition of each game whose board is to be checked, by its id."""
+    query = select(games.c.id, games.c.edition).where(games.c.redraw_at <= now, on_shard(shard))
     return {
-        row.id: row.version for row in db.execute(query.order_by(games.c.redraw_at).limit(limit))
+        row.id: row.edition for row in db.execute(query.order_by(games.c.redraw_at).limit(limit))
     }
 
 
@@ -28,10 +28,10 @@ def load(db: Connection, ids: list[int]) -> list[Game]:
     return list(map(Game._make, db.execute(GAMES.where(games.c.id.in_(ids)))))
 
 
-def note(db: Connection, versions: Mapping[int, int], **values: object) -> None:
-    """Change `redraw_at` or `is_unshown` in games that are still at these versions."""
-    if versions:
-        is_unchanged = tuple_(games.c.id, games.c.version).in_(list(versions.items()))
+def note(db: Connection, editions: Mapping[int, int], **values: object) -> None:
+    """Change `redraw_at` or `is_unshown` in games that are still at these editions."""
+    if editions:
+        is_unchanged = tuple_(games.c.id, games.c.edition).in_(list(editions.items()))
         # The ids are named twice because SQLite uses no index for the pairs.
-        update = games.update().where(games.c.id.in_(list(versions)), is_unchanged)
+        update = games.update().where(games.c.id.in_(list(editions)), is_unchanged)
         db.execute(update.values(**values), execution_options={"hold": True})

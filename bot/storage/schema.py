@@ -117,6 +117,7 @@ games = Table(
     Column("draw_offered_by", Integer),
     Column("seen_at", NumberList, nullable=False, server_default=""),
     Column("owed", NumberList, nullable=False, server_default=""),
+    Column("edition", Integer, nullable=False, server_default="0"),
     _partial_index(
         "games_offered", "channel_id", "rematch_until", where="rematch_until IS NOT NULL"
     ),

@@ -145,6 +145,19 @@ async def test_daily_restarts_do_not_stop_a_long_clock(fake, client):
     assert "ran out of time" in (await fake.tap(ANN, board, "C3")).message.text
 
 
+@pytest.mark.parametrize("seconds_before_restart", [0, 20 * 60])
+async def test_a_change_that_no_board_shows_leaves_the_turn_counting(
+    fake, client, seconds_before_restart
+):
+    board = await duel(client, "A1 B2", "group DM")
+    await fake.tap(ANN, board, "Describe")  # This stores that she has seen the move.
+    await client.wait(seconds_before_restart)
+    await client.restart(after=30)
+    await client.sweep()
+    await client.wait(DAY + 400)
+    assert "ran out of time" in (await fake.tap(ANN, board, "C3")).message.text
+
+
 async def test_nobody_loses_while_the_process_is_up_but_cut_off(fake, client):
     board = await duel(client, "A1 B2")
     await client.sweep()

@@ -37,7 +37,7 @@ T = TypeVar("T")
 _MOST_SHOWN = 20_000
 _TICKED_OFF_AT_EXIT = 4000
 _INVISIBLE_FIELDS: dict[str, Any] = dict.fromkeys(
-    ("version", "alarm_at", "redraw_at", "is_unshown", "seen_at", "owed")
+    ("version", "edition", "alarm_at", "redraw_at", "is_unshown", "seen_at", "owed")
 )
 
 
@@ -60,7 +60,7 @@ class Boards:
         self._latest: WeakValueDictionary[int, _Latest] = WeakValueDictionary()
         # By game. Where Discord forces replies to be private, a game has no live board but this.
         self._private: TTLCache[int, int] = TTLCache(MOST_TOKENS, TOKEN_SECONDS, clock)
-        # The version that each game's live board is known to show. The newest entry is last.
+        # The edition that each game's live board is known to show. The newest entry is last.
         self._shown: dict[int, int] = {}
         self._client = client
 
@@ -131,13 +131,13 @@ class Boards:
         ):
             await self.answer(interaction, Outcome(game))
 
-    def is_shown(self, game_id: int, version: int) -> bool:
-        """Say whether a game's live board is known to show this version."""
-        return self._shown.get(game_id, -1) >= version
+    def is_shown(self, game_id: int, edition: int) -> bool:
+        """Say whether a game's live board is known to show this edition."""
+        return self._shown.get(game_id, -1) >= edition
 
     def is_behind(self, game: Game) -> bool:
-        """Say whether a game has a live board that may not show this version yet."""
-        return not self.is_shown(game.id, game.version) and bool(self._live_id(game))
+        """Say whether a game has a live board that may not show this edition yet."""
+        return not self.is_shown(game.id, game.edition) and bool(self._live_id(game))
 
     async def redraw(self, game: Game) -> None:
         """Bring the live board up to date unasked, if Discord allows."""
@@ -147,7 +147,7 @@ class Boards:
     async def tick_off(self) -> None:
         """Store which boards are up to date, so that the next start does not draw them again."""
         if newest := dict(list(self._shown.items())[-_TICKED_OFF_AT_EXIT:]):
-            await self._try_to_store(partial(redraws.note, versions=newest, redraw_at=None))
+            await self._try_to_store(partial(redraws.note, editions=newest, redraw_at=None))
 
     async def ping(self, game: Game, user_id: int) -> None:
         """Post the board anew, unasked, as a ping for one player, if Discord allows."""
@@ -197,7 +197,7 @@ class Boards:
         return is_changed and not self._courier.has_token(pressed.id)
 
     def _remember_shown(self, game: Game) -> None:
-        self._shown[game.id] = max(game.version, self._shown.pop(game.id, -1))
+        self._shown[game.id] = max(game.edition, self._shown.pop(game.id, -1))
         if len(self._shown) > _MOST_SHOWN:  # The older half was ticked off long ago.
             self._shown = dict(list(self._shown.items())[_MOST_SHOWN // 2 :])
 
@@ -246,7 +246,7 @@ class Boards:
         )
 
     async def _store_failure(self, game: Game, delivery: Delivery) -> None:
-        if self.is_shown(game.id, game.version):  # Another request has got through meanwhile.
+        if self.is_shown(game.id, game.edition):  # Another request has got through meanwhile.
             return
         if delivery == "deleted":
             await self._try_to_store(partial(showing.give_up, game=game))
