@@ -58,10 +58,11 @@ def _paces(visitor: Visitor, variant: str, pace: str | None) -> Menu:
 
 
 def _extras(visitor: Visitor, variant: str) -> Menu:
+    named = None if variant == visitor.server.variant else variant
     options = (
         Button(GAMES.id(page=0), say("My games")),
         Button(STATS.id(user_id=visitor.user_id), say("My stats")),
-        Button(LEADERBOARD.id(variant=variant, page=0), say("Leaderboard")),
+        Button(LEADERBOARD.id(variant=named, page=0), say("Leaderboard")),
         Button(PAGE.id(), say("Help")),
         challenge.switch_button(allowed=visitor.takes_challenges),
         pings.switch_button(allowed=visitor.takes_pings),

@@ -10,6 +10,8 @@ from bot.model import FORGOTTEN
 
 __getattr__ = retired_from(__name__)
 
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
 
 class Colour(IntEnum):
     """Discord's button styles."""
@@ -69,6 +71,12 @@ def page_turners(id_of: Callable[[int], str], page: int, has_more: bool) -> Rows
     previous = Button(id_of(page - 1), say("Previous"), disabled=not page)
     following = Button(id_of(page + 1), say("Next"), disabled=not has_more)
     return ((previous, following),) if page or has_more else ()
+
+
+def placing(place: int, points: int, user_id: int, *, has_won: bool) -> str:
+    """Return a line of a leaderboard. A medal takes a win."""
+    medal = _MEDALS.get(place, "") if has_won else ""
+    return f"`{place:>2}` **{points}** {mention(user_id)} {medal}".strip()
 
 
 def moment(seconds: int | None) -> str:

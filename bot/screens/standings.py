@@ -1,23 +1,32 @@
 """Stats and leaderboards as messages. Anyone sees the first; its buttons answer privately."""
 
+from typing import get_args
+
 from bot.computer.levels import LEVELS
 from bot.game import VARIANTS
 from bot.language import phrase, say, say_counted
-from bot.screens.buttons import ID, INDEX, VARIANT, Form, optional
+from bot.screens.buttons import ID, INDEX, VARIANT, Form, one_of, optional
 from bot.screens.commentary import series_score
 from bot.screens.invitations import more, play_computer
-from bot.screens.screen import Button, Screen, mention, page_turners, rows_of
+from bot.screens.screen import Button, Screen, mention, page_turners, placing, rows_of
 from bot.screens.words import computer_at
+from bot.sessions.months import Period
 from bot.sessions.rating import GAMES_TO_RANK
 from bot.sessions.standings import PAGE_SIZE, Leaderboard, Stats
 from bot.storage.ratings import Rating
 from bot.storage.records import PEOPLE, Record
 
 STATS = Form("stats", user_id=ID, variant=optional(VARIANT))
-LEADERBOARD = Form("leaderboard", variant=VARIANT, page=INDEX)
+LEADERBOARD = Form("leaderboard", variant=optional(VARIANT), page=INDEX)
+MONTH = Form("month", period=one_of(get_args(Period)), page=INDEX, variant=optional(VARIANT))
+
+PERIODS = {
+    "rating": phrase("Ratings"),
+    "month": phrase("This month"),
+    "last-month": phrase("Last month"),
+}
 
 _SIGNS = {"W": "🏆", "D": "🤝", "L": "💔"}
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def draw_stats(stats: Stats) -> Screen:
@@ -41,16 +50,15 @@ def draw_stats(stats: Stats) -> Screen:
     return Screen("\n".join(filter(None, lines)), rows_of(buttons))
 
 
-def draw_leaderboard(leaderboard: Leaderboard) -> Screen:
-    """Draw one page."""
+def draw_leaderboard(leaderboard: Leaderboard, named_variant: str | None = None) -> Screen:
+    """Draw one page. Its buttons lead to months over all variants, unless one was named."""
     lines = [
         "### " + say("Leaderboard: {variant}", variant=say(VARIANTS[leaderboard.variant].TITLE))
     ]
     for place, (user_id, points) in enumerate(
         leaderboard.leaders, leaderboard.page * PAGE_SIZE + 1
     ):
-        medal = "" if user_id in leaderboard.winless else _MEDALS.get(place, "")
-        lines.append(f"`{place:>2}` **{points}** {mention(user_id)} {medal}".strip())
+        lines.append(placing(place, points, user_id, has_won=user_id not in leaderboard.winless))
     if not leaderboard.leaders:
         lines.append(
             say(
@@ -61,11 +69,18 @@ def draw_leaderboard(leaderboard: Leaderboard) -> Screen:
         standing = _standing(leaderboard.rating, leaderboard.place)
         lines.append(f"\n{mention(leaderboard.rating.user_id)} · {standing}")
     turners = page_turners(
-        lambda page: LEADERBOARD.id(variant=leaderboard.variant, page=page),
+        lambda page: LEADERBOARD.id(variant=named_variant, page=page),
         leaderboard.page,
         leaderboard.has_more,
     )
-    return Screen("\n".join(lines), turners)
+    return Screen("\n".join(lines), (*turners, period_buttons("rating", named_variant)))
+
+
+def period_buttons(shown: str, variant: str | None) -> list[Button]:
+    """Return the buttons that lead to the other leaderboards."""
+    ids = {period: MONTH.id(period=period, page=0, variant=variant) for period in get_args(Period)}
+    ids["rating"] = LEADERBOARD.id(variant=variant, page=0)
+    return [Button(ids[period], say(PERIODS[period])) for period in PERIODS if period != shown]
 
 
 def _standing(rating: Rating | None, place: int | None) -> str:

@@ -5,10 +5,11 @@ from typing import Any
 from bot.game import VARIANTS
 from bot.model import Game
 from bot.sessions.clocks import settle
+from bot.sessions.months import month_of
 from bot.sessions.request import Outcome, Refused, Request
 from bot.sessions.results import store
 from bot.sessions.turns import end, touch
-from bot.storage import Connection, games, ratings, servers
+from bot.storage import Connection, games, months, ratings, servers
 from bot.storage.database import lock
 from bot.storage.servers import Server
 
@@ -82,5 +83,6 @@ def stop_game(db: Connection, request: Request, player_id: int | None) -> Outcom
 def reset_leaderboard(
     db: Connection, request: Request, variant: str | None, user_id: int | None = None
 ) -> None:
-    """Erase everybody's ratings or one player's, in one variant or all. The stats stay."""
+    """Erase everybody's ratings and points or one player's, in one variant or all."""
+    months.reset(db, request.scope_id, variant, user_id, month_of(request.now))
     ratings.reset(db, request.scope_id, [variant] if variant else list(VARIANTS), user_id)

@@ -1,10 +1,11 @@
 """Stores games. A result goes into the records and ratings in the same transaction, so once."""
 
 from bot.model import COMPUTER, FORGOTTEN, Game
-from bot.sessions import pings
+from bot.sessions import months, pings
 from bot.sessions.news import Changed, Ended, announce
-from bot.sessions.rating import GAMES_TO_RANK, rate
-from bot.storage import Connection, games, ratings, records
+from bot.sessions.rating import rate
+from bot.sessions.standings import note_return
+from bot.storage import Connection, games, records
 from bot.storage.database import lock
 from bot.storage.records import PEOPLE
 
@@ -22,7 +23,7 @@ def store(db: Connection, game: Game, *, was: Game | None = None, is_visible: bo
     if game.ending and not game.counted and not (game.is_duel and games.uncounted(db, 1)):
         game = _count(db, game)
     elif has_just_ended:
-        game = game._replace(ended_at=game.updated_at)
+        game = _date(db, game)
     redraw_at, edition = pings.last_news_at(game) + REDRAW_SECONDS, game.edition + 1
     redraw = {"redraw_at": redraw_at, "is_unshown": False, "edition": edition} if is_visible else {}
     game = games.save(db, game, was=was, alarm_at=pings.alarm(game), **redraw)
@@ -34,8 +35,17 @@ def store(db: Connection, game: Game, *, was: Game | None = None, is_visible: bo
 
 
 def count_backlog(db: Connection) -> int:
-    """Count some games that a version without records finished. Return how many."""
-    return len([games.save(db, _count(db, game)) for game in games.uncounted(db, BACKLOG_LIMIT)])
+    """Count some games that an older version finished. Return how many."""
+    counted = [games.save(db, _count(db, game)) for game in games.uncounted(db, BACKLOG_LIMIT)]
+    dated = [games.save(db, _date(db, game)) for game in games.undated(db, BACKLOG_LIMIT)]
+    return len(counted + dated)
+
+
+def _date(db: Connection, game: Game) -> Game:
+    """Note when a game ended. If an older version rated it, it is still missing from its month."""
+    if game.rated_at:
+        months.count(db, game, game.rated_at)
+    return game._replace(ended_at=game.rated_at or game.updated_at)
 
 
 def _count(db: Connection, game: Game) -> Game:
@@ -45,9 +55,11 @@ def _count(db: Connection, game: Game) -> Game:
     people = sorted(set(game.players) - {COMPUTER, FORGOTTEN})
     for user_id in people:
         lock(db, user_id)  # They may be finishing another game at this moment.
-        ratings.put_back(db, user_id, game.scope_id, GAMES_TO_RANK)  # They may have been away.
+        note_return(db, user_id, game.scope_id)
     if game.is_duel:
         game = rate(db, game)
+    if game.rated_at:
+        months.count(db, game, game.ended_at or game.updated_at)
     for user_id in people:
         if (result := _result(game, user_id)) != "W" or not game.hinted:
             for against in _opponents(game, user_id):

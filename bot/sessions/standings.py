@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from bot.computer.levels import LEVELS
 from bot.game import DEFAULT_VARIANT, VARIANTS
+from bot.sessions.rating import GAMES_TO_RANK
 from bot.sessions.request import Request
-from bot.storage import Connection, ratings, records, servers
+from bot.storage import Connection, months, ratings, records, servers
 from bot.storage.ratings import Rating
 from bot.storage.records import PEOPLE, Record
 
@@ -35,6 +36,11 @@ class Leaderboard(NamedTuple):
     rating: Rating | None
     place: int | None
     winless: frozenset[int] = frozenset()  # Leaders who get no medal.
+
+    @property
+    def user_ids(self) -> list[int]:
+        """Whom it names."""
+        return [user_id for user_id, _ in self.leaders]
 
 
 def stats(db: Connection, request: Request, user_id: int, variant: str | None = None) -> Stats:
@@ -75,6 +81,13 @@ def note_departures(db: Connection, request: Request, user_ids: set[int]) -> Non
     """Take members who have left off this server's leaderboards, until they play here again."""
     for user_id in sorted(user_ids):
         ratings.take_off(db, user_id, request.scope_id)
+        months.take_off(db, user_id, request.scope_id)
+
+
+def note_return(db: Connection, user_id: int, scope_id: int) -> None:
+    """Put somebody who has just played back on the leaderboards, if they had been taken off."""
+    ratings.put_back(db, user_id, scope_id, GAMES_TO_RANK)
+    months.put_back(db, user_id, scope_id)
 
 
 def _standing(

@@ -78,6 +78,7 @@ _UNCOUNTED = (
     .order_by(games.c.updated_at)
     .limit(bindparam("limit"))
 )
+_UNDATED = GAMES.where(text("rated_at IS NOT NULL AND ended_at IS NULL")).limit(bindparam("limit"))
 _INSERT = games.insert()
 _UPDATE = games.update().where(games.c.id == bindparam("key"), games.c.version == bindparam("read"))
 
@@ -168,6 +169,11 @@ def count_rated(db: Connection, scope_id: int, pair: tuple[int, int], since: int
 def uncounted(db: Connection, limit: int) -> list[Game]:
     """Return the oldest finished games that are not yet in the records."""
     return _read(db, _UNCOUNTED, limit=limit)
+
+
+def undated(db: Connection, limit: int) -> list[Game]:
+    """Return games that release 1.0.0, which knew no months, has rated since the migration."""
+    return _read(db, _UNDATED, limit=limit)
 
 
 def restyle(db: Connection, guild_id: int, **looks: str) -> None:

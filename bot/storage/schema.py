@@ -129,6 +129,7 @@ games = Table(
     Index("games_by_host", "host_id", "guest_id", "rated_at"),
     _partial_index("games_by_guest", "guest_id", where="guest_id > 0"),
     _partial_index("games_uncounted", "updated_at", where="ending IS NOT NULL AND NOT counted"),
+    _partial_index("games_undated", "rated_at", where="rated_at IS NOT NULL AND ended_at IS NULL"),
     Index("games_by_channel", "channel_id", "id"),
     _partial_index("games_due", "alarm_at", where="alarm_at IS NOT NULL"),
     _partial_index(
@@ -170,6 +171,26 @@ ratings = Table(
     Column("is_ranked", Boolean, nullable=False),
     Index("ratings_ranked", "scope_id", "variant", "is_ranked", "points", "user_id"),
     _partial_index("ratings_only_opponent", "only_opponent", where="only_opponent IS NOT NULL"),
+)
+
+# `Score` says what these columns mean.
+months = Table(
+    "months",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True),
+    Column("scope_id", BigInteger, primary_key=True),
+    Column("variant", Text, primary_key=True),
+    Column("month", Text, primary_key=True),
+    Column("points", Integer, nullable=False),
+    Column("wins", Integer, nullable=False),
+    Column("games", Integer, nullable=False),
+    Column("played_at", BigInteger, nullable=False),
+    Column("is_listed", Boolean, nullable=False),
+    Index(
+        "months_ranked",
+        *("scope_id", "variant", "is_listed", "month"),
+        *("points", "games", "played_at", "user_id"),
+    ),
 )
 
 # `Server` says what these columns mean. A server that has changed nothing has no row.

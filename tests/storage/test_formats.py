@@ -11,11 +11,13 @@ from sqlalchemy import MetaData
 
 from bot.config import SetupError
 from bot.sessions import playing
+from bot.sessions.forgetting import forget
 from bot.sessions.request import Request
 from bot.storage import backups
 from bot.storage.connect import connect
 from bot.storage.database import Database
 from bot.storage.deadlines import Shard
+from tests.support.league import DRAW, duel
 from tests.support.payloads import User
 from tests.support.workers import ROOT, Client
 
@@ -132,3 +134,24 @@ def test_format_0008_gets_the_wins_that_only_their_losers_had(tmp_path):
     assert (
         rows[101, "102"]["wins"] == rows[101, "people"]["wins"] == rows[102, "101"]["losses"] == 3
     )
+
+
+def test_games_from_before_there_were_months_count_in_theirs(tmp_path, database_url):
+    played = connect(f"sqlite:///{tmp_path}/played.db")
+    with played.begin() as db:
+        midnight = 1_798_761_600  # 2027 begins.
+        duel(db, 101, 102, now=midnight - 1)
+        duel(db, 102, 101, DRAW, now=midnight)
+        duel(db, 103, 101, variant="misere", now=midnight, guild_id=None)
+        duel(db, 104, 101, variant="vanishing", now=midnight)
+        forget(db, 104, midnight)
+    expected, old = by_name(played), connect(database_url, revision="0010")
+    games = next(table for table in contents(old) if table.name == "games")
+    with old.begin() as db:
+        rows = [{column.name: row[column.name] for column in games.c} for row in expected["games"]]
+        db.execute(games.insert(), rows)
+    engine = connect(database_url)
+    assert by_name(engine)["months"] == expected["months"]
+    assert {row["month"] for row in expected["months"]} == {"2026-12", "2027-01"}
+    for each in (played, old, engine):
+        each.dispose()

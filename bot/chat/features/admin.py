@@ -174,6 +174,10 @@ async def reset_leaderboard(
     extent = say(
         "Wins and losses stay in the stats. This affects: {variants}", variants=", ".join(titles)
     )
+    if player:
+        extent = say("Their points in every month go too.") + " " + extent
+    else:
+        extent = say("This month's points go too, and past champions stay.") + " " + extent
     confirming = settings.RESET_RATINGS.id(variant=variant, user_id=player and player.id)
     await tell(interaction, settings.ask_to_reset(f"{question} {extent}", confirming))
 

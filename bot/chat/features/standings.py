@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any, TypeVar, cast
 
 import discord
 from discord import app_commands
 
 from bot.chat.delivery.replies import post, tell_in_place
-from bot.chat.feature import VARIANT_CHOICES, Feature, anyone
+from bot.chat.feature import VARIANT_CHOICES, Feature, anyone, choices
 from bot.chat.library import can_post
 from bot.chat.responding import Responder
 from bot.language import phrase, speaking
 from bot.screens import standings as screens
+from bot.screens.months import draw_month
 from bot.screens.screen import Screen
-from bot.sessions import admin, standings
+from bot.sessions import admin, months, standings
 
 feature = Feature()
+
+Board = TypeVar("Board", standings.Leaderboard, months.MonthBoard)
 
 _MOST_REFILLS = 3
 
@@ -37,35 +41,58 @@ async def show_stats(
 
 
 @feature.command("ttt leaderboard", phrase("Show the best players here."), who=anyone)
-@app_commands.describe(variant=phrase("Which ratings to show"))
-@app_commands.choices(variant=VARIANT_CHOICES)
+@app_commands.describe(
+    variant=phrase("Which variant to show"), period=phrase("Ratings, or a month's points")
+)
+@app_commands.choices(variant=VARIANT_CHOICES, period=choices(screens.PERIODS))
 async def leaderboard(
-    responder: Responder, interaction: discord.Interaction, variant: str | None = None
+    responder: Responder,
+    interaction: discord.Interaction,
+    variant: str | None = None,
+    period: str = "rating",
 ) -> None:
-    await show_leaderboard(responder, interaction, variant)
+    if period == "rating":
+        await show_leaderboard(responder, interaction, variant)
+    else:
+        await show_month(responder, interaction, cast(months.Period, period), variant)
 
 
 @feature.button(screens.LEADERBOARD, who=anyone)
 async def show_leaderboard(
     responder: Responder, interaction: discord.Interaction, variant: str | None, page: int = 0
 ) -> None:
-    leaderboard = await responder.run(interaction, standings.leaderboard, variant, page)
+    board = await _of_members(responder, interaction, standings.leaderboard, variant, page)
+    draw = partial(screens.draw_leaderboard, board, variant)
+    await _show(responder, interaction, draw, bool(board.user_ids))
+
+
+@feature.button(screens.MONTH, who=anyone)
+async def show_month(
+    responder: Responder,
+    interaction: discord.Interaction,
+    period: months.Period,
+    variant: str | None,
+    page: int = 0,
+) -> None:
+    board = await _of_members(responder, interaction, months.leaderboard, period, variant, page)
+    await _show(responder, interaction, partial(draw_month, board), bool(board.user_ids))
+
+
+async def _of_members(
+    responder: Responder, interaction: discord.Interaction, action: Callable[..., Board], *args: Any
+) -> Board:
+    """Return a page of a leaderboard, without those who have left the server."""
+    board = await responder.run(interaction, action, *args)
+    if not (interaction.guild_id and can_post(interaction)):
+        return board
     for _ in range(_MOST_REFILLS):  # Those who move up onto the page may have left too.
-        if not (gone := await _who_has_left(responder, interaction, leaderboard)):
+        others = set(board.user_ids) - {interaction.user.id}
+        gone = await responder.departures.find(interaction.client, interaction.guild_id, others)
+        if not gone:
             break
         await responder.run(interaction, standings.note_departures, gone)
-        leaderboard = await responder.run(interaction, standings.leaderboard, variant, page)
-    draw = partial(screens.draw_leaderboard, leaderboard)
-    await _show(responder, interaction, draw, bool(leaderboard.leaders))
-
-
-async def _who_has_left(
-    responder: Responder, interaction: discord.Interaction, leaderboard: standings.Leaderboard
-) -> set[int]:
-    if not (interaction.guild_id and can_post(interaction)):
-        return set()
-    others = [user_id for user_id, _ in leaderboard.leaders if user_id != interaction.user.id]
-    return await responder.departures.find(interaction.client, interaction.guild_id, others)
+        board = await responder.run(interaction, action, *args)
+    return board
 
 
 async def _show(
