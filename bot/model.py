@@ -12,10 +12,11 @@ from bot.language import ENGLISH
 COMPUTER = -1
 FORGOTTEN = 0  # Somebody whose id was erased.
 ANYONE = -2  # The guest of an open challenge.
+CROWD = -3  # Everybody in a channel, by vote.
 
 First = Literal["random", "me", "opponent"]
 Phase = Literal["challenge", "live", "over"]
-Kind = Literal["computer", "self", "duel"]
+Kind = Literal["computer", "self", "duel", "crowd"]
 
 Result = Literal["played", "resigned", "timed out", "agreed", "abandoned"]
 NoResult = Literal["cancelled", "stopped", "made way"]
@@ -78,6 +79,8 @@ class Game(NamedTuple):
     seen_at: tuple[int, ...] = ()  # When the host, then the guest, last acted or was pinged.
     owed: tuple[int, ...] = ()  # Who has news and has not been pinged: 0 the host, 1 the guest.
     edition: int = 0  # Counts the saves that its board must show.
+    arena_id: int | None = None
+    arena_scores: tuple[int, ...] = ()  # After it, X's points and place in the arena, then O's.
 
     @property
     def phase(self) -> Phase:
@@ -88,9 +91,9 @@ class Game(NamedTuple):
 
     @property
     def kind(self) -> Kind:
-        """Whom the host plays: the computer, themselves, or another person."""
+        """Whom the host plays: the computer, themselves, or another person. Or it is a crowd's."""
         if self.guest_id == COMPUTER:
-            return "computer"
+            return "crowd" if self.host_id == CROWD else "computer"
         return "self" if self.guest_id == self.host_id else "duel"
 
     @property
@@ -185,7 +188,7 @@ class Game(NamedTuple):
     @property
     def score(self) -> tuple[int, int, int]:
         """The series' wins for the host, wins for the guest and draws, this game included."""
-        winner = self.winner
+        winner = self.winner if self.has_begun else None  # An arena's no-show is no win.
         return (
             self.host_wins + (winner == self.host_side),
             self.guest_wins + (winner == other(self.host_side)),

@@ -33,9 +33,12 @@ def anyone(interaction: discord.Interaction) -> None:
 
 def admins(interaction: discord.Interaction) -> str | None:
     """Let through those who manage the server. A server can unhide a command for anyone."""
-    if interaction.permissions.is_superset(ADMIN_PERMISSIONS):
-        return None
-    return say("That takes the Manage Server permission.")
+    return None if is_admin(interaction) else say("That takes the Manage Server permission.")
+
+
+def is_admin(interaction: discord.Interaction) -> bool:
+    """Say whether the user manages the server."""
+    return interaction.permissions.is_superset(ADMIN_PERMISSIONS)
 
 
 class Entry(NamedTuple):

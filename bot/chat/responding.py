@@ -11,6 +11,7 @@ import discord
 from bot.chat import library
 from bot.chat.deletions import Deletions
 from bot.chat.delivery.boards import Boards
+from bot.chat.delivery.bulletins import Bulletins
 from bot.chat.delivery.failures import apologise, report
 from bot.chat.delivery.replies import acknowledge_if_slow, age, tell
 from bot.chat.departures import Departures
@@ -56,6 +57,7 @@ class Responder:
     explanations: Explanations
     clock: Callable[[], float]
     spawn: Spawn
+    bulletins: Bulletins = field(init=False)
     departures: Departures = field(init=False)
     _deletions: Deletions = field(init=False)
     # By channel and user: the interactions that `act` is busy with.
@@ -63,6 +65,7 @@ class Responder:
 
     def __post_init__(self) -> None:
         self.departures, self._deletions = Departures(self.clock), Deletions(self.clock)
+        self.bulletins = Bulletins(self.boards.courier, self.publisher, self.clock, self.spawn)
         self._under_way = {}
 
     async def handle(

@@ -8,8 +8,11 @@ from functools import partial
 from bot.chat.publisher import Publisher, Spawn
 from bot.computer import coach, player
 from bot.engine import Engine
+from bot.game.rules import Square
 from bot.model import Game
+from bot.sessions.crowds import Poll
 from bot.sessions.thinking import exact_mistakes, seed_for, store_answer, store_mistakes
+from bot.sessions.voting import best_moves
 from bot.storage import games
 from bot.storage.database import Unavailable
 from bot.storage.games import Erased
@@ -41,6 +44,19 @@ class Thinker:
         if is_owed and thought not in self._in_mind:
             self._in_mind.add(thought)
             self.spawn(self._think(game, thought))
+
+    def warm_up(self, game: Game) -> None:
+        """Have the engine get ready for a game's variant."""
+        if not player.answers_at_once(game.rules):
+            self.spawn(self.engine.ask(player.prepare, game.variant))
+
+    async def answer_crowd(self, poll: Poll) -> tuple[set[Square], Square | None]:
+        """Return the best moves of a vote that awaits judgement, and any move of the computer's."""
+        game, turn, best = poll.game, poll.crowd.unjudged, set[Square]()
+        if turn is not None:
+            question = (game.variant, game.moves[:turn], _STUDY_SIMULATIONS)
+            best = best_moves(await self.engine.ask(player.judge_moves, *question))
+        return best, await self._choose(game) if game.awaits_computer else None
 
     async def study(self, game: Game) -> Game:
         """Return a finished game with its mistakes found and stored."""
@@ -82,9 +98,12 @@ class Thinker:
             self._in_mind.discard(thought)
 
     async def _move(self, game: Game) -> None:
-        question = (game.variant, game.moves, game.level, seed_for(game))
-        square, now = await self.engine.ask(player.choose_move, *question), int(self._clock())
+        square, now = await self._choose(game), int(self._clock())
         await self._run(lambda db: store_answer(db, game.id, game.moves, square, now))
+
+    async def _choose(self, game: Game) -> Square:
+        question = (game.variant, game.moves, game.level, seed_for(game))
+        return await self.engine.ask(player.choose_move, *question)
 
 
 def _awaits_lesson(game: Game) -> bool:

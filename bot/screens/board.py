@@ -10,13 +10,14 @@ from bot.screens.challenge import draw_challenge
 from bot.screens.coach import HINT, REVIEW
 from bot.screens.commentary import describe, link
 from bot.screens.describing import DESCRIBE
+from bot.screens.gathering import arena_button, next_game_button
 from bot.screens.help import RULES
 from bot.screens.looks import draw_pad
 from bot.screens.pad import CHOOSE
 from bot.screens.pings import mute_button
 from bot.screens.playing import ASK_TO_RESIGN, BOARD, draw_offer_button, show_board_button
 from bot.screens.screen import Button, Colour, Screen, rows_of
-from bot.screens.starting import change_menu, next_game_buttons
+from bot.screens.starting import change_menu, next_game_buttons, play_again_button
 
 __getattr__ = retired_from(__name__)
 
@@ -52,6 +53,8 @@ def _controls_during(game: Game, chosen: int | None) -> tuple[Button, ...]:
     controls = _usual_controls(game.id, game.variant, game.kind, spoken())
     if game.is_duel and game.variant in LONG_VARIANTS:
         controls += (draw_offer_button(game),)
+    if game.arena_id:
+        controls += (arena_button(game.arena_id),)
     if chosen is None:
         return controls
     back = Button(CHOOSE.id(game_id=game.id, stamp=game.stamp), say("Back"), colour=Colour.BLUE)
@@ -70,4 +73,8 @@ def _usual_controls(game_id: int, variant: str, kind: Kind, language: str) -> tu
 
 
 def _controls_after(game: Game) -> tuple[Button, ...]:
-    return (*next_game_buttons(game), Button(REVIEW.id(game_id=game.id), say("Review")))
+    review = Button(REVIEW.id(game_id=game.id), say("Review"))
+    if not game.arena_id:
+        return (*next_game_buttons(game), review)
+    again = play_again_button(game)._replace(colour=Colour.GREY)
+    return next_game_button(game.arena_id), arena_button(game.arena_id), again, review

@@ -6,7 +6,7 @@ from bot.computer.player import is_exact
 from bot.game import DEFAULT_VARIANT
 from bot.game.rules import Side, other, side_to_move
 from bot.language import phrase, say, say_counted
-from bot.model import COMPUTER, FORGOTTEN, Ending, Game
+from bot.model import COMPUTER, CROWD, FORGOTTEN, Ending, Game
 from bot.screens.looks import look_of
 from bot.screens.screen import mention, moment
 from bot.screens.words import computer_at, name
@@ -25,15 +25,23 @@ _FORFEITS: dict[Ending | None, str] = {
 def describe(game: Game, chosen: int | None = None) -> str:
     """Say who plays, and show the board, the last moves and what comes next."""
     lines = (players(game), variant_line(game), board_block(game, chosen), last_moves(game))
-    guidance = () if game.ending else (_where(game, chosen), _tip(game, chosen))
-    return "\n".join(filter(None, (*lines, *status(game), *guidance)))
+    return "\n".join(filter(None, (*lines, *status(game), *guidance(game, chosen))))
+
+
+def guidance(game: Game, chosen: int | None = None) -> tuple[str, ...]:
+    """Say where and how to move, if the game is under way. Some of the lines may be empty."""
+    if game.ending:
+        return ()
+    invitation = game.arena_id and "-# " + say("An arena game. Anybody can join under **Arena**.")
+    return _where(game, chosen), _tip(game, chosen), invitation or ""
 
 
 def status(game: Game) -> tuple[str, ...]:
     """Say whose turn it is, or how the game ended. Some of the lines may be empty."""
     if not game.ending:
         return _series(game), _draw_offer(game), _turn(game)
-    return _result(game), _lesson(game), _what_counts(game), _series(game), _rematch_offer(game)
+    standings = _arena_scores(game), _what_counts(game), _series(game)
+    return result(game), _lesson(game), *standings, _rematch_offer(game)
 
 
 def players(game: Game) -> str:
@@ -76,7 +84,7 @@ def move_played(game: Game, turn: int) -> str:
 
 def last_moves(game: Game) -> str:
     """Name the last move and, if that was the computer's answer, the move before it."""
-    computer_moved_last = game.kind == "computer" and game.player_to_move != COMPUTER
+    computer_moved_last = game.guest_id == COMPUTER and game.player_to_move != COMPUTER
     count = 2 if computer_moved_last else 1
     return " ".join([move_played(game, turn) for turn in range(len(game.moves))[-count:]])
 
@@ -92,7 +100,7 @@ def series_score(one_id: int, other_id: int, wins: int, losses: int, draws: int)
 def _player(game: Game, side: Side) -> str:
     if game.players[side] == COMPUTER:
         return computer_at(game.level)
-    return mention(game.players[side])
+    return say("The crowd") if game.players[side] == CROWD else mention(game.players[side])
 
 
 def _turn(game: Game) -> str:
@@ -118,7 +126,12 @@ def _tip(game: Game, chosen: int | None) -> str:
     return f"-# {tip}" if tip else ""
 
 
-def _result(game: Game) -> str:
+def result(game: Game) -> str:
+    """Say how a game ended."""
+    if game.ending == "cancelled" and game.winner is not None and game.arena_scores:
+        winner, loser = _player(game, game.winner), _player(game, other(game.winner))
+        text = phrase("**No game.** {loser} didn't play, so {winner} gets the arena's points.")
+        return say(text, winner=winner, loser=loser)
     if game.ending == "abandoned":
         return say("**Abandoned.** A new game took its place after five idle minutes.")
     if game.ending == "cancelled" and game.has_begun:
@@ -165,6 +178,24 @@ def _lesson(game: Game) -> str:
     return say(
         "By my estimate move {number}, **{played}**, cost the most. **{better}** looks better.",
         **values,
+    )
+
+
+def _arena_scores(game: Game) -> str:
+    if not game.arena_id:
+        return ""
+    if not game.arena_scores:
+        return "-# " + say("This game ended too late to score in the arena.")
+    scores = game.arena_scores
+    return "\n".join(
+        say_counted(
+            "Arena: {player} has **{count}** point, in place {place}.",
+            "Arena: {player} has **{count}** points, in place {place}.",
+            points,
+            player=mention(user_id),
+            place=place,
+        )
+        for user_id, points, place in zip(game.players, scores[::2], scores[1::2], strict=True)
     )
 
 

@@ -5,12 +5,14 @@ from bot.language import say
 from bot.model import PACES
 from bot.screens import challenge, forgetting, pings
 from bot.screens.buttons import PACE, VARIANT, Form, optional
+from bot.screens.gathering import START_ARENA, START_CROWD
 from bot.screens.help import PAGE
 from bot.screens.invitations import MORE, challenge_anyone, more, play_computer
 from bot.screens.my_games import GAMES
 from bot.screens.screen import Button, Menu, Picker, Rows, Screen
 from bot.screens.standings import LEADERBOARD, STATS
 from bot.screens.words import duration
+from bot.sessions.arenas import ARENA_PACES
 from bot.sessions.lobby import Visitor
 from bot.sessions.opening import allowed_turn
 
@@ -25,6 +27,7 @@ def draw_lobby(*, is_alone: bool) -> Screen:
 
 def draw_more(visitor: Visitor, variant: str | None, pace: str | None) -> Screen:
     """Draw one person's choices. The ids of its buttons hold what has been chosen so far."""
+    gatherings = () if visitor.is_alone else _gatherings(variant, pace)
     variant = variant or visitor.server.variant
     rules = VARIANTS[variant]
     titles = [
@@ -34,7 +37,7 @@ def draw_more(visitor: Visitor, variant: str | None, pace: str | None) -> Screen
     paces = () if visitor.is_alone else ((_paces(visitor, variant, pace),),)
     ways_in = _ways_in(variant, pace, is_alone=visitor.is_alone)
     text = f"**{say(rules.TITLE)}** · {say(rules.SUMMARY)}"
-    return Screen(text, ((variants,), *paces, *ways_in, (_extras(visitor, variant),)))
+    return Screen(text, ((variants,), *paces, *ways_in, (_extras(visitor, variant, gatherings),)))
 
 
 def _ways_in(variant: str | None, pace: str | None, *, is_alone: bool) -> Rows:
@@ -57,15 +60,22 @@ def _paces(visitor: Visitor, variant: str, pace: str | None) -> Menu:
     return Menu("pace", usual, options, MORE.id(variant=variant, pace=pace))
 
 
-def _extras(visitor: Visitor, variant: str) -> Menu:
+def _gatherings(variant: str | None, pace: str | None) -> tuple[Button, ...]:
+    arena = START_ARENA.id(variant=variant, pace=pace if pace in ARENA_PACES else None)
+    crowd = START_CROWD.id(variant=variant)
+    return Button(arena, say("Start an arena")), Button(crowd, say("Play the computer as a crowd"))
+
+
+def _extras(visitor: Visitor, variant: str, gatherings: tuple[Button, ...]) -> Menu:
     named = None if variant == visitor.server.variant else variant
     options = (
         Button(GAMES.id(page=0), say("My games")),
         Button(STATS.id(user_id=visitor.user_id), say("My stats")),
         Button(LEADERBOARD.id(variant=named, page=0), say("Leaderboard")),
+        *gatherings,
         Button(PAGE.id(), say("Help")),
         challenge.switch_button(allowed=visitor.takes_challenges),
         pings.switch_button(allowed=visitor.takes_pings),
         Button(forgetting.ASK.id(), say("Erase my data")),
     )
-    return Menu("extras", say("My games, stats and settings…"), options)
+    return Menu("extras", say("Stats, game nights and settings…"), options)

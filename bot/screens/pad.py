@@ -9,6 +9,8 @@ __getattr__ = retired_from(__name__)
 
 MOVE = Form("move", game_id=ID, stamp=INDEX, square=number(0, 80))
 CHOOSE = Form("choose", game_id=ID, stamp=INDEX, small=optional(number(0, 8)))
+VOTE = Form("vote", game_id=ID, stamp=INDEX, square=number(0, 80))
+CHOOSE_TO_VOTE = Form("crowd:choose", game_id=ID, stamp=INDEX, small=number(0, 8))
 
 # Every button is one emoji, because labels of different letters make buttons of different widths.
 # The marks are white on colour, so they stay readable on a faded or highlighted button.
@@ -18,6 +20,16 @@ SENDS_TO = ("↖️", "⬆️", "↗️", "⬅️", "⏺️", "➡️", "↙️"
 SENDS_ANYWHERE = "🆓"
 OPEN_BOARD = "🔍"
 SIGNS = (EMPTY, *SENDS_TO, SENDS_ANYWHERE, OPEN_BOARD)
+
+
+def square_form(game: Game) -> Form:
+    """Return the form of a square's button."""
+    return VOTE if game.kind == "crowd" else MOVE
+
+
+def small_board_form(game: Game) -> Form:
+    """Return the form of a small board's button."""
+    return CHOOSE_TO_VOTE if game.kind == "crowd" else CHOOSE
 
 
 def takes_presses(game: Game) -> bool:

@@ -8,6 +8,7 @@ from bot.language import phrase, say, spoken
 from bot.model import FORGOTTEN, First, Game
 from bot.screens.buttons import FIRST, ID, LEVEL, PACE, VARIANT, Form, one_of, optional
 from bot.screens.challenge import ACCEPT
+from bot.screens.gathering import NEXT_GAME
 from bot.screens.invitations import BEGIN, challenge_anyone, opponent, play_computer
 from bot.screens.playing import show_board_button
 from bot.screens.refusals import Explanations, fill, saying
@@ -91,6 +92,8 @@ def _busy_with_yours(refusal: Refusal) -> Screen:
 
 def _going_on(refusal: Refusal, leaving: int) -> str:
     """Return the id that leaves a game, and then does what the user was refused."""
+    if refusal.arena_id:
+        return NEXT_GAME.id(arena_id=refusal.arena_id, leaving=leaving)
     if (answering := refusal.answering) and answering.is_challenge:
         return ACCEPT.id(game_id=answering.id, leaving=leaving)
     if answering:

@@ -14,6 +14,14 @@ LEVEL_NAMES: dict[Level, str] = {
     "hard": phrase("hard"),
     "master": phrase("master"),
 }
+PACE_NAMES = {
+    "30s": phrase("30 seconds"),
+    "2m": phrase("2 minutes"),
+    "5m": phrase("5 minutes"),
+    "1h": phrase("1 hour"),
+    "1d": phrase("1 day"),
+    "3d": phrase("3 days"),
+}
 
 
 def computer_at(level: Level) -> str:

@@ -9,7 +9,7 @@ from bot.sessions.months import month_of
 from bot.sessions.request import Outcome, Refused, Request
 from bot.sessions.results import store
 from bot.sessions.turns import end, touch
-from bot.storage import Connection, games, months, ratings, servers
+from bot.storage import Connection, games, gatherings, months, ratings, servers
 from bot.storage.database import lock
 from bot.storage.servers import Server
 
@@ -31,9 +31,9 @@ def change(db: Connection, request: Request, /, **changes: Any) -> Server:
     new = old._replace(**changes)
     servers.save(db, new)
     if new.emojis != old.emojis:
-        games.restyle(db, new.id, emojis=new.emojis)
+        _restyle(db, new.id, emojis=new.emojis)
     if new.language != old.language:
-        games.restyle(db, new.id, language=new.language or request.language)
+        _restyle(db, new.id, language=new.language or request.language)
     return new
 
 
@@ -65,7 +65,7 @@ def drop_emojis(db: Connection, game: Game) -> None:
     server = servers.load(db, game.guild_id)
     if server.emojis == game.emojis:
         servers.save(db, server._replace(emojis=""))
-        games.restyle(db, server.id, emojis="")
+        _restyle(db, server.id, emojis="")
 
 
 def stop_game(db: Connection, request: Request, player_id: int | None) -> Outcome:
@@ -86,3 +86,8 @@ def reset_leaderboard(
     """Erase everybody's ratings and points or one player's, in one variant or all."""
     months.reset(db, request.scope_id, variant, user_id, month_of(request.now))
     ratings.reset(db, request.scope_id, [variant] if variant else list(VARIANTS), user_id)
+
+
+def _restyle(db: Connection, guild_id: int, **looks: str) -> None:
+    games.restyle(db, guild_id, **looks)
+    gatherings.restyle(db, guild_id, **looks)

@@ -5,13 +5,13 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from bot.compat import retired_from
-from bot.model import ANYONE, Game
+from bot.model import ANYONE, COMPUTER, Game
 from bot.sessions import pings
 from bot.sessions.clocks import settle
 from bot.sessions.request import Refused, Request
 from bot.sessions.results import store
 from bot.sessions.turns import end, forfeit, touch, without_rematch_offer
-from bot.storage import Connection, games, servers
+from bot.storage import Connection, entrants, games, servers
 from bot.storage.database import lock
 from bot.storage.servers import Server
 
@@ -86,19 +86,21 @@ def find_room(
 
     The user has agreed to leave the game with the id `leaving`. If they must be asked about
     another, the `purpose` goes into the refusal, so that its button can carry on.
+    An arena's games neither count towards the channel's limit nor are bound by it.
     """
     own = [game for game in live if request.user_id in game.players]
     others = sorted((game for game in live if game not in own), key=free_at)
     for game in others:
         if players.intersection(game.players):
             raise Refused("no room yet", game)
-    too_many = len(others) + 1 - (server.games_per_channel or MOST_GAMES)
-    idle, staying = others[: max(0, too_many)], others[max(0, too_many) :]
+    limited = [] if "arena_id" in purpose else [game for game in others if not game.arena_id]
+    idle = limited[: max(0, len(limited) + 1 - (server.games_per_channel or MOST_GAMES))]
+    staying = [game for game in others if game not in idle]
     for game in idle:
         if not is_idle(game, request.now):
             raise Refused("busy", game)
     for game in own:
-        if game.has_begun and game.id != leaving:
+        if (game.has_begun or game.arena_id) and game.id != leaving:
             raise Refused("busy with yours", game, is_idle=is_idle(game, request.now), **purpose)
     taken = {game.slot for game in staying}
     slot = next(number for number in count() if number not in taken)
@@ -123,7 +125,9 @@ def leave(db: Connection, request: Request, room: Room) -> list[Game]:
 def move_in(
     db: Connection, request: Request, room: Room, here: list[Game], game: Game
 ) -> tuple[Game, ...]:
-    """Clear a room for a game, and withdraw what its players had on offer. Return what changed."""
+    """Clear a room for a game, and withdraw its players' offers and waits. Return what changed."""
+    for user_id in sorted(set(game.players) - {COMPUTER}):
+        entrants.stop_waiting(db, user_id, game.channel_id)
     cleared = [end(idle, "made way") for idle in room.idle]
     for old in here:
         if old.is_challenge and old.host_id in game.players and old.id != game.id:

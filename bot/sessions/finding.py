@@ -1,6 +1,7 @@
 """Finds the game that somebody means. A button names its game; a command does not."""
 
 from bot.model import Game
+from bot.sessions import crowds
 from bot.sessions.clocks import settle
 from bot.sessions.request import Refused, Request
 from bot.storage import Connection, games
@@ -31,10 +32,11 @@ def reviewable_game(db: Connection, request: Request, game_id: int) -> Game:
 
 
 def playable_game(db: Connection, request: Request) -> Game | None:
-    """Return the channel's game if it is this user's turn in it."""
-    here = games.in_channel(db, request.channel_id, request.id)
-    live = (game for game in here if game.phase == "live")
-    return next((game for game in live if game.player_to_move == request.user_id), None)
+    """Return the user's game here if it is their turn or, if they have none, the crowd's."""
+    for game in games.in_channel(db, request.channel_id, request.id):
+        if game.phase == "live" and request.user_id in game.players:
+            return game if game.player_to_move == request.user_id else None
+    return crowds.open_here(db, request)
 
 
 def require_player(game: Game, request: Request) -> None:

@@ -54,6 +54,12 @@ def announce_beginning(db: Connection, game: Game, user_id: int, now: int) -> Ga
     return owe(game, user_id) if game.is_duel and game.player_to_move == user_id else game
 
 
+def summon(db: Connection, game: Game, guest_id: int, now: int) -> Game:
+    """Owe a ping at once to the guest of a game that has begun while they waited."""
+    game = game._replace(seen_at=(now, now - QUIET_SECONDS))
+    return owe(game, guest_id) if wants_pings(db, guest_id) else game
+
+
 def owe(game: Game, user_id: int) -> Game:
     """Owe a player a ping."""
     return game._replace(owed=tuple(dict.fromkeys((*game.owed, _seat(game, user_id)))))

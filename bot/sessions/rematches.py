@@ -72,7 +72,7 @@ def rematch(
 def challenge_winner(db: Connection, request: Request, game_id: int) -> Outcome:
     """Challenge whoever won a duel, to the same variant at the same pace."""
     old = finished_game(db, request, game_id)
-    if old.winner is None or not old.is_duel:
+    if old.winner is None or not (old.is_duel and old.has_result):
         raise Refused("unknown button")
     winner_id = old.players[old.winner]
     if winner_id == request.user_id:

@@ -70,6 +70,7 @@ class Refusal(NamedTuple):
     until: int | None = None
     answering: Game | None = None  # The challenge or the finished game whose button was pressed.
     is_idle: bool = False  # Whether `game` can be left at no cost.
+    arena_id: int | None = None  # The arena that it is about.
 
 
 class Outcome(NamedTuple):

@@ -1,7 +1,7 @@
 """Stores games. A result goes into the records and ratings in the same transaction, so once."""
 
 from bot.model import COMPUTER, FORGOTTEN, Game
-from bot.sessions import months, pings
+from bot.sessions import arena_scores, months, pings
 from bot.sessions.news import Changed, Ended, announce
 from bot.sessions.rating import rate
 from bot.sessions.standings import note_return
@@ -19,6 +19,8 @@ def store(db: Connection, game: Game, *, was: Game | None = None, is_visible: bo
     `was` is the game as it was read, which makes saving cheaper.
     """
     has_just_ended = game.ending and game.ended_at is None
+    if has_just_ended and game.arena_id:
+        game = arena_scores.score(db, game, game.arena_id)
     # Ratings depend on the order of games, so a duel is not counted before those in the backlog.
     if game.ending and not game.counted and not (game.is_duel and games.uncounted(db, 1)):
         game = _count(db, game)

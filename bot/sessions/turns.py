@@ -62,10 +62,11 @@ def without_rematch_offer(game: Game) -> Game:
 
 def forfeit(game: Game, user_id: int, ending: Literal["resigned", "timed out"]) -> Game:
     """End the game as a player's loss. A duel in which somebody has yet to move is cancelled."""
-    if game.is_duel and not game.has_begun:
-        return end(game, "cancelled")
     side = side_to_move(game.moves)  # Somebody who plays both sides gives up for the one on turn.
-    return end(game, ending, other(side) if user_id == game.player_to_move else side)
+    winner = other(side) if user_id == game.player_to_move else side
+    if game.is_duel and not game.has_begun:  # Only an arena rewards the player who showed up.
+        return end(game, "cancelled", winner if game.arena_id else None)
+    return end(game, ending, winner)
 
 
 def end(game: Game, ending: Ending, winner: Side | None = None) -> Game:

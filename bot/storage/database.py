@@ -41,6 +41,7 @@ _ATTEMPTS = 20
 _OUTAGES = (OperationalError, InterfaceError, InternalError)
 _LOST_RACE = {"55P03", "40P01", flights.CHANGED_NOTHING}  # The first two are about locks.
 _LOCK = "SELECT pg_advisory_xact_lock(%s::bigint)"
+_SHARED_LOCK = "SELECT pg_advisory_xact_lock_shared(%s::bigint)"
 
 
 class Conflict(Exception):
@@ -232,12 +233,13 @@ class _Batch:
                 self.results.append(job.action(db))
 
 
-def lock(db: Connection, key: int) -> None:
-    """Keep out other transactions that lock this key, until this one ends."""
+def lock(db: Connection, key: int, *, is_shared: bool = False) -> None:
+    """Keep out other transactions that lock this key, unless both share it, until this one ends."""
+    statement = _SHARED_LOCK if is_shared else _LOCK
     if flights.is_holding(db):
-        flights.hold(db, _LOCK, [key])
+        flights.hold(db, statement, [key])
     elif db.dialect.name == "postgresql":  # A SQLite transaction keeps all others out already.
-        db.exec_driver_sql(_LOCK, (key,))
+        db.exec_driver_sql(statement, (key,))
 
 
 def _begin_on_sqlite(db: Connection) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, case, exists, func, literal, select
+from sqlalchemy import ColumnElement, Connection, Table, case, exists, func, literal, select
 
 from bot.model import LEAST_OFFER_SECONDS, Game
 from bot.storage.games import GAMES
@@ -110,6 +110,6 @@ def was_set_back(seen_at: int, now: int) -> bool:
     return seen_at - now > _SKEW_SECONDS
 
 
-def on_shard(shard: Shard) -> ColumnElement[bool]:
-    """Return the condition that a game is one of a shard's."""
-    return func.coalesce(games.c.guild_id, 0) // _SERVER_IDS_PER_SHARD % shard.total == shard.id
+def on_shard(shard: Shard, table: Table = games) -> ColumnElement[bool]:
+    """Return the condition that a row is one of a shard's."""
+    return func.coalesce(table.c.guild_id, 0) // _SERVER_IDS_PER_SHARD % shard.total == shard.id

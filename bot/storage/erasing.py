@@ -18,10 +18,17 @@ from sqlalchemy import (
 from bot.compat import retired_from
 from bot.model import FORGOTTEN
 from bot.storage.games import plays
-from bot.storage.schema import games, metadata, ratings, records, servers
+from bot.storage.schema import arenas, crowds, entrants, games, metadata, ratings, records, servers
 
 __getattr__ = retired_from(__name__)
 
+# These columns name a user in a row that is not theirs alone.
+_NAMING_OTHERS = (
+    ratings.c.only_opponent,
+    entrants.c.last_opponent,
+    arenas.c.starter_id,
+    crowds.c.starter_id,
+)
 _ROWS_AT_ONCE = 5000
 _PAUSE_SECONDS = 0.11  # A waiting writer tries the lock every tenth of a second.
 
@@ -45,9 +52,8 @@ def erase_user(db: Connection, user_id: int) -> int:
         if "user_id" in table.c:
             db.execute(table.delete().where(table.c.user_id == user_id))
     db.execute(records.delete().where(records.c.against == str(user_id)))
-    db.execute(
-        ratings.update().where(ratings.c.only_opponent == user_id).values(only_opponent=FORGOTTEN)
-    )
+    for column in _NAMING_OTHERS:
+        db.execute(column.table.update().where(column == user_id).values({column: FORGOTTEN}))
     return deleted.rowcount + blanked.rowcount
 
 

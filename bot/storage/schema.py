@@ -5,6 +5,7 @@ it has a `scope_id`.
 """
 
 import json
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
@@ -118,6 +119,8 @@ games = Table(
     Column("seen_at", NumberList, nullable=False, server_default=""),
     Column("owed", NumberList, nullable=False, server_default=""),
     Column("edition", Integer, nullable=False, server_default="0"),
+    Column("arena_id", BigInteger),
+    Column("arena_scores", NumberList, nullable=False, server_default=""),
     _partial_index(
         "games_offered", "channel_id", "rematch_until", where="rematch_until IS NOT NULL"
     ),
@@ -191,6 +194,76 @@ months = Table(
         *("scope_id", "variant", "is_listed", "month"),
         *("points", "games", "played_at", "user_id"),
     ),
+)
+
+
+def _gatherings(name: str, *columns: Column[Any]) -> Table:
+    return Table(
+        name,
+        metadata,
+        Column("id", Key, primary_key=True, autoincrement=False),
+        Column("scope_id", BigInteger, nullable=False),
+        Column("channel_id", BigInteger, nullable=False),
+        Column("guild_id", BigInteger),
+        Column("can_post", Boolean, nullable=False),
+        Column("language", Text, nullable=False),
+        Column("starter_id", BigInteger, nullable=False, index=True),
+        Column("variant", Text, nullable=False),
+        Column("message_id", BigInteger, nullable=False),
+        Column("is_over", Boolean, nullable=False),
+        Column("is_settled", Boolean, nullable=False),
+        *columns,
+        _partial_index(f"{name}_open", "channel_id", where="NOT is_over", unique=True),
+        _partial_index(f"{name}_unsettled", "id", where="NOT is_settled", unique=True),
+    )
+
+
+# `Arena`, `Entrant`, `Crowd` and `Vote` say what the columns of these four mean.
+arenas = _gatherings(
+    "arenas",
+    Column("turn_seconds", Integer, nullable=False),
+    Column("minutes", Integer, nullable=False),
+    Column("ends_at", BigInteger, nullable=False),
+    Column("is_announced", Boolean, nullable=False),
+)
+
+entrants = Table(
+    "entrants",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True),
+    Column("arena_id", BigInteger, primary_key=True, index=True),
+    Column("scope_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("reached", Integer, nullable=False),
+    Column("points", Integer, nullable=False),
+    Column("wins", Integer, nullable=False),
+    Column("last_opponent", BigInteger, index=True),
+    Column("starts_running", Integer, nullable=False),
+    Column("waiting_since", BigInteger),
+    Column("has_left", Boolean, nullable=False),
+)
+
+crowds = _gatherings(
+    "crowds",
+    Column("level", Text, nullable=False),
+    Column("seconds", Integer, nullable=False),
+    Column("emojis", Text, nullable=False),
+    Column("moves", NumberList, nullable=False),
+    Column("moved_at", BigInteger, nullable=False),
+    Column("closes_at", BigInteger),
+    Column("unjudged", Integer),
+    Column("cut_short", Text),
+)
+
+votes = Table(
+    "votes",
+    metadata,
+    Column("crowd_id", BigInteger, primary_key=True),
+    Column("turn", Integer, primary_key=True),
+    Column("user_id", BigInteger, primary_key=True, index=True),
+    Column("scope_id", BigInteger, nullable=False),
+    Column("id", BigInteger, nullable=False),
+    Column("square", Integer, nullable=False),
 )
 
 # `Server` says what these columns mean. A server that has changed nothing has no row.

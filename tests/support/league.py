@@ -1,5 +1,6 @@
 """Whole games through the real actions, without Discord, for tests that need many."""
 
+import re
 from itertools import count
 
 from bot.sessions import challenges, playing, starting
@@ -36,3 +37,7 @@ def duel(db, host, guest, played=HOST_WINS, variant="classic", channel_id=None, 
 def everything(db):
     """Every stored value, as text."""
     return "\n".join(str(row) for t in metadata.sorted_tables for row in db.execute(t.select()))
+
+
+def stored_numbers(db):
+    return set(map(int, re.findall(r"\d+", everything(db))))

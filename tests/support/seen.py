@@ -6,7 +6,7 @@ from bot.game.squares import parse_square
 from bot.screens.pad import SIGNS
 
 NAMES = [column + row for row in "123" for column in "ABC"]
-PAD_ID = re.compile(r"ttt:(move|choose):")
+PAD_ID = re.compile(r"ttt:(move|choose|vote|crowd:choose):")
 
 
 def squares(names, size=3):

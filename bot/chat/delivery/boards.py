@@ -54,7 +54,7 @@ class Boards:
     def __init__(
         self, client: discord.Client, database: Database, clock: Callable[[], float]
     ) -> None:
-        self._courier = Courier(client, clock)
+        self.courier = Courier(client, clock)
         self._database = database
         self._clock = clock
         self._latest: WeakValueDictionary[int, _Latest] = WeakValueDictionary()
@@ -78,14 +78,14 @@ class Boards:
         try:
             if self._needs_token_for_pressed(interaction, outcome):
                 await acknowledge(interaction)
-            message_id, private = await self._send(game, respond)
+            message_id, private = await self.send(game, respond)
         except UNDELIVERED as error:
             if pressed and getattr(error, "code", None) == UNKNOWN_MESSAGE:  # It was just replaced.
                 return await self.answer(interaction, outcome._replace(anew=True))
             self._learn_from_failure(interaction, outcome, error)
             raise
 
-        self._courier.keep_token(interaction, message_id)
+        self.courier.keep_token(interaction, message_id)
         if private and not game.message_id and interaction.user.id == game.host_id:
             self._private[game.id] = message_id
         if message_id > game.message_id and not private:
@@ -113,12 +113,12 @@ class Boards:
         pressed = interaction.message
         if pressed and pressed.id == game.message_id and not game.can_post:
             await acknowledge(interaction)
-            self._courier.keep_token(interaction, pressed.id)
+            self.courier.keep_token(interaction, pressed.id)
 
     def note_answered(self, interaction: discord.Interaction) -> None:
         """Keep the means to ping somebody later in this interaction's channel."""
         if has_answer(interaction):
-            self._courier.keep_token_for_channel(interaction)
+            self.courier.keep_token_for_channel(interaction)
 
     async def mend(self, interaction: discord.Interaction, game: Game) -> None:
         """If the pressed board has been left behind, use the response to bring it up to date."""
@@ -152,8 +152,8 @@ class Boards:
     async def ping(self, game: Game, user_id: int) -> None:
         """Post the board anew, unasked, as a ping for one player, if Discord allows."""
         latest = self._track(game)
-        delivery, posted = await self._send(
-            game, lambda game: self._courier.try_post(game, draw(game, pinged=user_id))
+        delivery, posted = await self.send(
+            game, lambda game: self.courier.try_post(game, draw(game, pinged=user_id))
         )
         if posted:
             await self._make_live(latest, game._replace(message_id=posted))
@@ -170,7 +170,7 @@ class Boards:
         """After an edit, post the board anew if somebody is due a ping or it cannot be edited."""
         if game.interaction_id != interaction.id:
             return
-        is_in_reach = game.can_post or self._courier.has_token(self._live_id(game))
+        is_in_reach = game.can_post or self.courier.has_token(self._live_id(game))
         if pings.due_with_answer(game, interaction.id) or not is_in_reach:
             with suppress(*UNDELIVERED):  # The sweeper delivers a ping that is still owed.
                 await self.answer(interaction, Outcome(game, anew=True))
@@ -184,7 +184,7 @@ class Boards:
             self._remember_shown(outcome.game)
         pressed = interaction.message
         if pressed and (can_edit_pressed(interaction) or (was_second and not outcome.anew)):
-            self._courier.keep_token(interaction, pressed.id)
+            self.courier.keep_token(interaction, pressed.id)
 
     def _live_id(self, game: Game) -> int:
         return game.message_id or self._private.get(game.id, 0)
@@ -194,7 +194,7 @@ class Boards:
         if not (outcome.anew and (pressed := interaction.message)):
             return False
         is_changed = any(pressed.id == game.message_id for game in (outcome.game, *outcome.others))
-        return is_changed and not self._courier.has_token(pressed.id)
+        return is_changed and not self.courier.has_token(pressed.id)
 
     def _remember_shown(self, game: Game) -> None:
         self._shown[game.id] = max(game.edition, self._shown.pop(game.id, -1))
@@ -240,7 +240,7 @@ class Boards:
 
     async def _retire(self, game: Game, message_id: int) -> Delivery:
         """Delete a board that has been replaced, or else take its buttons off."""
-        delivery = await self._courier.try_delete(game, message_id)
+        delivery = await self.courier.try_delete(game, message_id)
         return (
             await self._edit(game, message_id, draw_retired) if delivery == "failed" else delivery
         )
@@ -263,9 +263,9 @@ class Boards:
         return None
 
     async def _edit(self, game: Game, message_id: int, drawn: Callable[[Game], Screen]) -> Delivery:
-        return await self._send(game, lambda g: self._courier.try_edit(g, message_id, drawn(g)))
+        return await self.send(game, lambda g: self.courier.try_edit(g, message_id, drawn(g)))
 
-    async def _send(self, game: Game, send: Callable[[Game], Awaitable[T]]) -> T:
+    async def send(self, game: Game, send: Callable[[Game], Awaitable[T]]) -> T:
         """Send a board in its game's language, and without an emoji that has been deleted."""
         with speaking(game.language):
             try:

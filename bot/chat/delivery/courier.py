@@ -15,6 +15,7 @@ from bot.chat.delivery.wire import message_json
 from bot.chat.library import can_post
 from bot.model import Game
 from bot.screens.screen import Screen
+from bot.storage.gatherings import Gathering
 
 log = logging.getLogger(__name__)
 
@@ -69,11 +70,11 @@ class Courier:
         """Change one of a game's messages. Say whether that worked."""
         return await self.try_edit(game, message_id, screen) == "delivered"
 
-    async def try_edit(self, game: Game, message_id: int, screen: Screen) -> Delivery:
+    async def try_edit(self, game: Game | Gathering, message_id: int, screen: Screen) -> Delivery:
         """Change one of a game's messages, and say how that went."""
         return await self._change("PATCH", game, message_id, message_json(screen))
 
-    async def try_delete(self, game: Game, message_id: int) -> Delivery:
+    async def try_delete(self, game: Game | Gathering, message_id: int) -> Delivery:
         """Delete one of a game's messages, and say how that went."""
         return await self._change("DELETE", game, message_id, None)
 
@@ -82,7 +83,7 @@ class Courier:
         delivery, _ = await self.try_post(game, screen)
         return delivery == "delivered"
 
-    async def try_post(self, game: Game, screen: Screen) -> tuple[Delivery, int]:
+    async def try_post(self, game: Game | Gathering, screen: Screen) -> tuple[Delivery, int]:
         """Add a message to a game's channel. Say how that went, and give its id or else 0."""
         body = message_json(screen)
         if token := self._newest.get(game.channel_id) or self._tokens.get(game.message_id):
@@ -100,7 +101,9 @@ class Courier:
         delivery, message = await self._try(call)
         return delivery, int(message["id"]) if message else 0
 
-    async def _change(self, method: str, game: Game, message_id: int, body: Any) -> Delivery:
+    async def _change(
+        self, method: str, game: Game | Gathering, message_id: int, body: Any
+    ) -> Delivery:
         path = f"/messages/{message_id}"
         by_token: Delivery = "unreachable"
         if token := self._tokens.get(message_id):

@@ -153,8 +153,12 @@ async def tell(interaction: discord.Interaction, screen: Screen) -> None:
 
 async def tell_in_place(interaction: discord.Interaction, screen: Screen) -> None:
     """Say something privately, in place of the pressed message if that is private too."""
-    pressed = interaction.message
-    await (edit if pressed and pressed.flags.ephemeral else tell)(interaction, screen)
+    await (edit if is_private_press(interaction) else tell)(interaction, screen)
+
+
+def is_private_press(interaction: discord.Interaction) -> bool:
+    """Say whether it was made on a message that only its user sees."""
+    return bool(interaction.message and interaction.message.flags.ephemeral)
 
 
 def can_edit_pressed(interaction: discord.Interaction) -> bool:

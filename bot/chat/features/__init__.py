@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 
 from bot.chat.feature import Feature
 
-_LEADING = ("starting", "lobby", "playing", "coaching", "my_games", "standings")
+_LEADING = ("starting", "lobby", "playing", "coaching", "arena", "crowd", "my_games", "standings")
 
 
 @cache

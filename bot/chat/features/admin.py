@@ -10,6 +10,7 @@ from discord.app_commands import Range
 
 from bot.chat.delivery.replies import INVALID_BODY, defer, edit, replace_next, tell
 from bot.chat.feature import LEVEL_CHOICES, VARIANT_CHOICES, Feature, admins, choices, picked_ids
+from bot.chat.features import crowd
 from bot.chat.responding import Responder
 from bot.computer.levels import Level
 from bot.game import VARIANTS
@@ -19,6 +20,7 @@ from bot.screens.pad import USUAL_MARKS
 from bot.screens.screen import Screen, mention
 from bot.sessions import admin
 from bot.sessions.admission import MOST_GAMES
+from bot.sessions.request import Refused
 from bot.storage.servers import Server
 
 feature = Feature(refusals=settings.REFUSALS)
@@ -145,7 +147,14 @@ async def games(
 async def end(
     responder: Responder, interaction: discord.Interaction, player: discord.User | None = None
 ) -> None:
-    await responder.act(interaction, admin.stop_game, player.id if player else None)
+    try:
+        await responder.act(interaction, admin.stop_game, player.id if player else None)
+    except Refused as refused:
+        if player:
+            raise
+        await crowd.end(
+            responder, interaction, await crowd.instead(responder, interaction, refused)
+        )
 
 
 @feature.command("ttt-admin reset", phrase("Put every setting back to its default."), who=admins)

@@ -5,6 +5,7 @@ from discord import app_commands
 
 from bot.chat.delivery.replies import edit, suggest, tell
 from bot.chat.feature import Feature, anyone
+from bot.chat.features import crowd
 from bot.chat.responding import Responder
 from bot.game.squares import LONGEST_ENTRY, suggest_squares
 from bot.language import phrase
@@ -13,6 +14,7 @@ from bot.screens.notices import notice
 from bot.screens.pad import CHOOSE, MOVE
 from bot.sessions import finding, playing
 from bot.sessions.news import Changed
+from bot.sessions.request import Refused
 
 feature = Feature(refusals=screens.REFUSALS)
 
@@ -64,12 +66,21 @@ async def move(
     interaction: discord.Interaction,
     square: app_commands.Range[str, 1, LONGEST_ENTRY],
 ) -> None:
-    await responder.act(interaction, playing.type_move, square)
+    try:
+        await responder.act(interaction, playing.type_move, square)
+    except Refused as refused:
+        crowd_id = await crowd.instead(responder, interaction, refused)
+        await crowd.vote_by_name(responder, interaction, crowd_id, square)
 
 
 @feature.command("ttt board", phrase("Bring the board to the bottom of the channel."), who=anyone)
 async def board(responder: Responder, interaction: discord.Interaction) -> None:
-    await responder.act(interaction, playing.show_board)
+    try:
+        await responder.act(interaction, playing.show_board)
+    except Refused as refused:
+        await crowd.repost(
+            responder, interaction, await crowd.instead(responder, interaction, refused)
+        )
 
 
 @feature.button(screens.BOARD, who=anyone)

@@ -16,6 +16,7 @@ from bot.model import ANYONE, COMPUTER, First
 from bot.screens import starting as screens
 from bot.screens.invitations import BEGIN
 from bot.screens.notices import notice
+from bot.screens.words import PACE_NAMES
 from bot.sessions import challenges, rematches, starting
 from bot.sessions.request import Outcome, Refusal, Refused, Setup
 
@@ -24,16 +25,7 @@ feature = Feature(refusals=screens.REFUSALS)
 _FIRST_CHOICES = choices(
     {"random": phrase("random"), "me": phrase("me"), "opponent": phrase("opponent")}
 )
-_PACE_CHOICES = choices(
-    {
-        "30s": phrase("30 seconds"),
-        "2m": phrase("2 minutes"),
-        "5m": phrase("5 minutes"),
-        "1h": phrase("1 hour"),
-        "1d": phrase("1 day"),
-        "3d": phrase("3 days"),
-    }
-)
+_PACE_CHOICES = choices(PACE_NAMES)
 _PACE = phrase("The time for each turn, between people")
 
 

@@ -5,14 +5,14 @@ from functools import lru_cache
 from bot.game.rules import Moves, Rules, Side, Square
 from bot.language import say
 from bot.model import Game
-from bot.screens.pad import EMPTY, MOVE, faces, takes_presses
+from bot.screens.pad import EMPTY, faces, square_form, takes_presses
 from bot.screens.screen import Button, Colour
 from bot.screens.words import example_square, name, names
 
 
 def pad(game: Game, chosen: int | None) -> list[Button]:
     """Return a button for each square."""
-    stem, emojis = MOVE.stem(game_id=game.id, stamp=game.stamp), faces(game, EMPTY)
+    stem, emojis = square_form(game).stem(game_id=game.id, stamp=game.stamp), faces(game, EMPTY)
     return [
         Button(f"{stem}{square}", None, emojis[side], colour, is_off)
         for square, side, colour, is_off in _squares(game.rules, game.moves, takes_presses(game))
@@ -43,7 +43,7 @@ def tip(game: Game, chosen: int | None) -> str:
     """Explain a fading mark, or how to make a first move."""
     if game.rules.fading(game.moves):
         return say("A mark in (parentheses) vanishes at its owner's next move.")
-    if game.has_begun or game.series_id:
+    if game.has_begun or game.series_id or game.kind == "crowd":
         return ""
     if not game.can_post:  # Here only those who have installed the app have its commands.
         return say("Tap a square on the pad below.")

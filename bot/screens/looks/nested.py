@@ -6,7 +6,7 @@ from bot.game.squares import parse_square
 from bot.language import phrase, say
 from bot.model import Game
 from bot.screens import pad as signs
-from bot.screens.pad import CHOOSE, MOVE, faces, takes_presses
+from bot.screens.pad import faces, small_board_form, square_form, takes_presses
 from bot.screens.screen import Button, Colour
 from bot.screens.words import names
 from bot.text.board import draw_board
@@ -110,7 +110,7 @@ def _cells(game: Game, small: int) -> list[Button]:
         arrow = signs.SENDS_TO[cell] if is_open else signs.SENDS_ANYWHERE
         buttons.append(
             Button(
-                MOVE.id(game_id=game.id, stamp=game.stamp, square=square),
+                square_form(game).id(game_id=game.id, stamp=game.stamp, square=square),
                 emoji=faces(game, arrow)[board[square]],
                 disabled=board[square] is None and not takes_presses(game),
             )
@@ -126,7 +126,7 @@ def _small_boards(game: Game) -> list[Button]:
         stands_out = small in in_play or ultimate.join(small, 4) in line
         buttons.append(
             Button(
-                CHOOSE.id(game_id=game.id, stamp=game.stamp, small=small),
+                small_board_form(game).id(game_id=game.id, stamp=game.stamp, small=small),
                 emoji=faces(game, signs.OPEN_BOARD if small in in_play else signs.EMPTY)[side],
                 colour=Colour.BLUE if stands_out else Colour.GREY,
                 disabled=side is None and not (small in in_play and takes_presses(game)),
