@@ -13,7 +13,7 @@ def draw_month(board: MonthBoard) -> Screen:
     """Draw one page, and under the first the champions."""
     variants = say(VARIANTS[board.variant].TITLE) if board.variant else say("All variants")
     lines = [
-        "### " + say("Leaderboard: {variant}", variant=f"{board.month} · {variants}"),
+        "### " + say("Leaderboard: {variant}", variant=variants) + f" · {board.month}",
         "-# " + _rule(board),
         *(
             placing(place, score.points, score.user_id, has_won=score.wins > 0) + _games(score)
