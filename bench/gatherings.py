@@ -111,8 +111,10 @@ async def joins(stage):
     await asyncio.sleep(1)
     seated = {user for board in fake.live_boards(place) for user in players(board)}
     return [
-        f"{len(fake.live_boards(place))} games of {len(seated)} people after "
-        f"{time.monotonic() - began - 1:.1f} s; slowest response {max(s.took for s in sent):.2f} s"
+        (
+            f"{len(fake.live_boards(place))} games of {len(seated)} people after "
+            f"{time.monotonic() - began - 1:.1f} s; slowest response {max(s.took for s in sent):.2f} s"
+        )
     ]
 
 
@@ -137,10 +139,12 @@ async def votes(stage):
     await until(lambda: board.marks)
     played_after = time.monotonic() - began
     return [
-        f"answered in {spread([each.shown_after for each in sent])}; "
-        f"{sum(bool(each.notice) for each in sent)} refused; tally true: {is_true}; "
-        f"{len(fake.requests) - before - len(sent)} further requests, the move included; "
-        f"move shown {played_after:.1f} s after the first vote"
+        (
+            f"answered in {spread([each.shown_after for each in sent])}; "
+            f"{sum(bool(each.notice) for each in sent)} refused; tally true: {is_true}; "
+            f"{len(fake.requests) - before - len(sent)} further requests, the move included; "
+            f"move shown {played_after:.1f} s after the first vote"
+        )
     ]
 
 
