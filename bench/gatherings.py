@@ -113,7 +113,8 @@ async def joins(stage):
     return [
         (
             f"{len(fake.live_boards(place))} games of {len(seated)} people after "
-            f"{time.monotonic() - began - 1:.1f} s; slowest response {max(s.took for s in sent):.2f} s"
+            f"{time.monotonic() - began - 1:.1f} s; "
+            f"slowest response {max(each.took for each in sent):.2f} s"
         )
     ]
 

@@ -169,7 +169,7 @@ class Bot(library.Client):
     async def finish(self, patience: float) -> None:
         """Take no more interactions, and give the answers under way some seconds to go out."""
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
-        self.responder.bulletins.close()
+        self.responder.tender.close()
         if self._registration:
             self._registration.cancel()
         with suppress(TimeoutError):
@@ -180,7 +180,7 @@ class Bot(library.Client):
 
     async def close(self) -> None:
         """Disconnect, and end the engine."""
-        self.responder.bulletins.close()
+        self.responder.tender.close()
         self.responder.thinker.engine.close()
         await super().close()
 

@@ -17,6 +17,7 @@ from bot.chat.delivery.replies import acknowledge_if_slow, age, tell
 from bot.chat.departures import Departures
 from bot.chat.gateway.shards import Shards
 from bot.chat.publisher import Publisher, Spawn
+from bot.chat.tending import Tender
 from bot.chat.thinking import Thinker
 from bot.language import language_for
 from bot.model import Game
@@ -58,6 +59,7 @@ class Responder:
     clock: Callable[[], float]
     spawn: Spawn
     bulletins: Bulletins = field(init=False)
+    tender: Tender = field(init=False)
     departures: Departures = field(init=False)
     _deletions: Deletions = field(init=False)
     # By channel and user: the interactions that `act` is busy with.
@@ -65,7 +67,8 @@ class Responder:
 
     def __post_init__(self) -> None:
         self.departures, self._deletions = Departures(self.clock), Deletions(self.clock)
-        self.bulletins = Bulletins(self.boards.courier, self.publisher, self.clock, self.spawn)
+        self.bulletins = Bulletins(self.boards.courier, self.publisher)
+        self.tender = Tender(self.clock, self.spawn)
         self._under_way = {}
 
     async def handle(

@@ -65,7 +65,7 @@ def draw_arena(table: Table, viewer_id: int | None = None) -> Screen:
 def draw_wait(wait: Wait) -> Screen:
     """Tell an entrant that they have no opponent yet."""
     text = say(
-        "**You're in line.** Your board appears here as soon as somebody is free. "
+        "**You're in line.** I'll post your board as soon as somebody is free. "
         "The wait lapses {when}.",
         when=moment(wait.until),
     )

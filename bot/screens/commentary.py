@@ -32,7 +32,7 @@ def guidance(game: Game, chosen: int | None = None) -> tuple[str, ...]:
     """Say where and how to move, if the game is under way. Some of the lines may be empty."""
     if game.ending:
         return ()
-    invitation = game.arena_id and "-# " + say("An arena game. Anybody can join under **Arena**.")
+    invitation = game.arena_id and "-# " + say("An arena game. To join, press **Arena**.")
     return _where(game, chosen), _tip(game, chosen), invitation or ""
 
 

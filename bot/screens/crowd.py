@@ -69,7 +69,7 @@ def draw_in_words(poll: Poll, user_id: int) -> Screen:
 
 def draw_receipt(poll: Poll, user_id: int) -> Screen:
     """Confirm a vote that was not cast on the shared board."""
-    return Screen(f"{_own_vote(poll, user_id)} {_closing(poll)}")
+    return Screen(_own_vote(poll, user_id))
 
 
 def draw_result(poll: Poll) -> Screen:
@@ -87,21 +87,19 @@ def _status(poll: Poll) -> tuple[str, ...]:
     game = poll.game
     if game.ending:
         return _result(poll), _best_voters(poll)
+    invitation = say("Everybody here plays X. **Tap a square to vote.**")
+    if not poll.votes:
+        length = say("A vote stays open for {duration}.", duration=duration(poll.crowd.seconds))
+        news = say("The computer is thinking…") if game.awaits_computer else say("No votes yet.")
+        return invitation, news, length, "-# " + say("One vote each, which you can change.")
     counts = [f"**{name(game, square)}** {count}" for square, count in tally(poll.votes)]
-    latest = [f"{mention(vote.user_id)} {name(game, vote.square)}" for vote in poll.votes]
+    latest = [f"{mention(v.user_id)} {name(game, v.square)}" for v in poll.votes[-_LATEST_VOTERS:]]
     return (
-        say("Everybody here plays **X** together. Tap a square to vote, or to change your vote."),
-        say("The computer is thinking…") if game.awaits_computer else _closing(poll),
-        say("Votes: {tally}", tally=" · ".join(counts[:_MOST_SQUARES]) or "…"),
-        "-# " + say("Latest: {votes}", votes=", ".join(latest[-_LATEST_VOTERS:]) or "…"),
+        invitation,
+        say("Votes: {tally}", tally=" · ".join(counts[:_MOST_SQUARES])),
+        say("The vote closes {when}.", when=moment(poll.crowd.closes_at)),
+        "-# " + say("Latest: {votes}", votes=", ".join(latest)),
     )
-
-
-def _closing(poll: Poll) -> str:
-    if poll.crowd.closes_at:
-        return say("The vote closes {when}.", when=moment(poll.crowd.closes_at))
-    seconds = duration(poll.crowd.seconds)
-    return say("The first vote starts a countdown of {duration}.", duration=seconds)
 
 
 def _own_vote(poll: Poll, user_id: int) -> str:
@@ -118,7 +116,7 @@ def _result(poll: Poll) -> str:
 
 
 def _best_voters(poll: Poll) -> str:
-    voters = ", ".join(f"{mention(user_id)} **{count}**" for user_id, count in poll.best_voters)
+    voters = ", ".join(f"{mention(user_id)} ({count})" for user_id, count in poll.best_voters)
     return voters and say("Most votes for a best move: {voters}", voters=voters)
 
 

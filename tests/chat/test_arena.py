@@ -266,7 +266,8 @@ async def test_with_every_token_expired_the_next_press_shows_the_truth(fake, cli
     assert not podiums(fake, arena)
     await press(client, CY, arena, button)
     assert podiums(fake, arena)[0] is arena
-    await until(lambda: len(podiums(fake, arena)) == 2)
+    await client.wait(2)
+    assert len(podiums(fake, arena)) == 2
 
 
 async def test_standings_and_podium_outlast_a_faltering_discord(fake, client):

@@ -69,7 +69,7 @@ async def test_the_end_names_the_best_voters_and_counts_in_no_stats(fake, client
     await decide(client, board, {ANN: "B1", BOB: "B1", CY: "B1"})
     await decide(client, board, {ANN: "C3", BOB: "C3", CY: "A3"})  # Only A3 blocks.
     assert "**O wins.**" in board.text
-    assert re.findall(r"<@(\d+)> \*\*(\d)", board.text) == [
+    assert re.findall(r"<@(\d+)> \((\d)", board.text) == [
         (str(user.id), count) for user, count in ((CY, "3"), (ANN, "2"), (BOB, "2"))
     ]
     assert "no results" in (await fake.command(ANN, board.place, "stats")).notice

@@ -15,6 +15,7 @@ from bot.language import language_for, languages, say, say_counted, speaking
 from bot.language.catalogues import extract, forms, read_file
 from bot.screens import playing
 from bot.sessions.request import Refusal
+from tests.support.gatherings import people
 from tests.support.league import HOST_WINS
 from tests.support.payloads import User
 from tests.support.workers import Client
@@ -156,6 +157,9 @@ async def tour(fake, client, locale):
         await client.wait(seconds)
     await run("stats", bob, player=ann)
 
+    await run("leaderboard", period="month")
+    await tour_gatherings(fake, client, run, ann, bob)
+
     for name in ("channels", "roles"):
         await fake.pick(ann, await run(f"ttt-admin {name}"), *range(10**18, 10**18 + 25))
     emojis = {name: f"<a:{name * 32}:{10**18}>" for name in "xo"}
@@ -164,6 +168,28 @@ async def tour(fake, client, locale):
     for name in ("reset", "reset-leaderboard", "end"):
         await run(f"ttt-admin {name}")
     return seen
+
+
+async def tour_gatherings(fake, client, run, ann, bob):
+    async def press(user, message, action):
+        button = next(b for b in message.buttons if b["custom_id"].startswith(f"ttt:{action}"))
+        sent = await fake.press(user, message, button["custom_id"])
+        await client.wait(2)
+        return (sent.message, *sent.followups)[-1]
+
+    arena = await run("arena", minutes=5)
+    await run("arena")
+    for user in (ann, bob, *people(16, 10**18 + 3)):
+        await press(user, arena, "arena:join")
+    await press(bob, arena, "arena:leave")
+    await press(ann, await press(ann, arena, "arena:ask-end"), "arena:end")
+    await client.wait(400)
+
+    board = await run("crowd", variant="ultimate", level="easy")
+    await press(bob, await press(bob, board, "crowd:choose"), "vote")
+    await press(bob, board, "crowd:describe")
+    await client.wait(20)
+    await press(ann, await press(ann, board, "crowd:ask-end"), "crowd:end")
 
 
 @pytest.mark.parametrize("code", languages())

@@ -129,7 +129,7 @@ def show_score(responder: Responder, event: Scored) -> None:
 @feature.sweep
 async def catch_up(responder: Responder, shard: Shard) -> bool:
     ids = await responder.publisher.run(partial(gatherings.unsettled, kind=Arena, shard=shard))
-    responder.bulletins.catch_up(partial(_tend, responder), ids)
+    responder.tender.catch_up(partial(_tend, responder), ids)
     return bool(ids)
 
 
@@ -169,7 +169,7 @@ def _draw(table: Table) -> Screen:
 
 
 def _tend_soon(responder: Responder, arena_id: int) -> None:
-    responder.bulletins.tend_soon(partial(_tend, responder), arena_id)
+    responder.tender.tend_soon(partial(_tend, responder), arena_id)
 
 
 async def _tend(responder: Responder, arena_id: int) -> int | None:

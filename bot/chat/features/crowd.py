@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 import discord
 from discord import app_commands
 
-from bot.chat.delivery.bulletins import PAUSE_SECONDS
 from bot.chat.delivery.replies import is_private_press, replace_next, tell, tell_in_place
 from bot.chat.feature import LEVEL_CHOICES, VARIANT_CHOICES, Feature, anyone, is_admin
 from bot.chat.responding import Responder
+from bot.chat.tending import PAUSE_SECONDS
 from bot.computer import player
 from bot.computer.levels import Level
 from bot.language import phrase
@@ -129,7 +129,7 @@ async def end(responder: Responder, interaction: discord.Interaction, crowd_id: 
 @feature.sweep
 async def catch_up(responder: Responder, shard: Shard) -> bool:
     ids = await responder.publisher.run(partial(gatherings.unsettled, kind=Crowd, shard=shard))
-    responder.bulletins.catch_up(partial(_tend, responder), ids)
+    responder.tender.catch_up(partial(_tend, responder), ids)
     return bool(ids)
 
 
@@ -195,7 +195,7 @@ async def _draw(
 
 def _tend_soon(responder: Responder, poll: Poll) -> None:
     pause = 0 if poll.needs_computer else PAUSE_SECONDS
-    responder.bulletins.tend_soon(partial(_tend, responder), poll.crowd.id, pause)
+    responder.tender.tend_soon(partial(_tend, responder), poll.crowd.id, pause)
 
 
 async def _tend(responder: Responder, crowd_id: int) -> int | None:
