@@ -55,7 +55,8 @@ class Page(Preview):
 
     async def _action(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
         async with self.turn:
-            if body.get("kind") == "send_message":  # A line holds even if the page is out of date.
+            # As in Discord, a line or a click holds even if some message has just been edited.
+            if body.get("kind") in {"send_message", "click"}:
                 body = {**body, "published_revision": self._get_page(context_id).revision}
             return await super()._action(context_id, body)
 

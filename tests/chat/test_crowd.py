@@ -55,11 +55,12 @@ async def test_its_board_says_what_is_going_on_and_shows_the_tally(fake, client)
 
 
 async def test_a_vote_closes_by_itself_and_the_first_to_reach_the_count_wins_a_tie(fake, client):
-    board = await open_crowd(client, seconds=5)
+    board = await open_crowd(client)
     await client.wait(5 * MINUTE)  # The countdown begins with the first vote.
     for user, square in ((ANN, "A1"), (BOB, "C3"), (CY, "C3"), (DI, "A1"), (BOB, "C3")):
         await press(client, user, board, square)
-    await until(lambda: board.marks)  # Nothing sweeps in this test.
+    await client.wait(MINUTE + 1, sweep=False)
+    await until(lambda: board.marks)
     assert (board.marks, tally(board)) == ({"C3": "X", "B2": "O"}, {})
 
 

@@ -132,6 +132,16 @@ async def test_a_duel_keeps_true_time(page):
     await expect(await answer_to(page, "/ttt-admin clock 7")).to_contain_text("7 min")
 
 
+async def test_a_crowd_votes_from_several_seats(page):
+    board = await answer_to(page, "/ttt crowd seconds: 600")
+    for name, square in (("Alice", 0), ("Bob", 4), ("Carol", 4)):
+        await view_as(page, name)
+        await board.locator(".component-button").nth(square).click()
+        await expect(board).to_contain_text(f"@{name} {SQUARES[square]}")
+    await expect(board).to_contain_text("Votes: B2 2 · A1 1")
+    await assert_on_screen(board)
+
+
 async def test_no_way_of_entering_a_command_is_lost(page):
     await expect(await answer_to(page, "hello")).to_contain_text("hello")
     await enter(page, "/ttt mvoe A1")
