@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from math import inf
 
-from bot.chat.delivery.bulletins import TryLater
 from bot.chat.library import every
 from bot.chat.publisher import Spawn
 from bot.storage.database import Unavailable
@@ -16,7 +15,7 @@ log = logging.getLogger(__name__)
 PAUSE_SECONDS = 1
 """Changes that come this close together are drawn in one edit."""
 
-_RETRY_SECONDS = 10
+RETRY_SECONDS = 5
 _LONGEST_REST = 60  # Another worker may have changed it, and died before it could show that.
 
 Tend = Callable[[int], Awaitable[float | None]]
@@ -79,11 +78,11 @@ class Tender:
         self._spawn(self._visit(gathering_id, appointment))
 
     async def _visit(self, gathering_id: int, appointment: _Appointment) -> None:
-        again_at: float | None = self._clock() + _RETRY_SECONDS
+        again_at: float | None = self._clock() + RETRY_SECONDS
         try:
             async with appointment.visiting:
                 again_at = await appointment.tend(gathering_id)
-        except (TryLater, Unavailable) as error:
+        except Unavailable as error:
             log.warning("could not tend gathering %d: %r", gathering_id, error)
         finally:
             if again_at is not None:

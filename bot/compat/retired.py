@@ -95,8 +95,8 @@ def make_room(
     live = admission.live_games(db, request, here)
     gone = {game.id for game in here if game.phase == "live"} - {game.id for game in live}
     ended = [finding.find_game(db, request, game_id) for game_id in gone]
-    purpose = {"setup": setup or Setup(DEFAULT_VARIANT, server.level)}
-    room = admission.find_room(request, server, live, players, resigning, **purpose)
+    setup = setup or Setup(DEFAULT_VARIANT, server.level)
+    room = admission.find_room(request, server, live, players, resigning, setup=setup)
     ended += admission.leave(db, request, room)
     ended += [store(db, touch(end(idle, "made way"), request)) for idle in room.idle if yet]
     return room.slot, tuple(ended)

@@ -10,6 +10,7 @@ from bot.screens.invitations import challenge_anyone, play_computer
 from bot.screens.playing import ASK_TO_RESIGN, show_board_button
 from bot.screens.refusals import Explanations, fill, saying
 from bot.screens.screen import Button, Colour, Screen, moment, placing
+from bot.screens.standings import MONTH, PERIODS
 from bot.screens.words import duration
 from bot.sessions.arena_scores import OVERTIME_SECONDS
 from bot.sessions.arenas import ARENA_PACES, Table, Wait
@@ -17,12 +18,14 @@ from bot.sessions.request import Refusal
 from bot.storage.gatherings import Arena
 
 LEAVE = Form("arena:leave", arena_id=ID)
+REPOST = Form("arena:post", arena_id=ID)
 REFRESH = Form("arena:refresh", arena_id=ID)
 ASK_TO_END = Form("arena:ask-end", arena_id=ID)
 END = Form("arena:end", arena_id=ID)
 
-ENDED = phrase("The arena is closed. The podium follows as soon as the last game has ended.")
+ENDED = phrase("Done. Nobody is paired any more.")
 
+_CLOSED = phrase("The arena is closed. The podium follows the last game, {when} at the latest.")
 _MOST_SHOWN = 15
 
 
@@ -41,8 +44,7 @@ def draw_arena(table: Table, viewer_id: int | None = None) -> Screen:
         return _podium(table, lines)
     title = "## " + say("Arena: {variant}", variant=say(rules.TITLE))
     if table.now >= arena.ends_at:
-        last = moment(arena.ends_at + OVERTIME_SECONDS)
-        wait = say("Time is up. The podium follows the last game, {when} at the latest.", when=last)
+        wait = say(_CLOSED, when=moment(arena.ends_at + OVERTIME_SECONDS))
         return Screen("\n".join((title, wait, *lines)), ((_refresh(arena),),))
     how = say(
         "Press **Join** and I'll find you an opponent, then **Next game** after each. "
@@ -57,6 +59,7 @@ def draw_arena(table: Table, viewer_id: int | None = None) -> Screen:
         Button(JOIN.id(arena_id=arena.id), say("Join"), colour=Colour.GREEN),
         Button(LEAVE.id(arena_id=arena.id), say("Leave")),
         Button(ASK_TO_END.id(arena_id=arena.id), say("End")),
+        *((_repost(arena.id),) if viewer_id else ()),
     )
     text = "\n".join((title, how, f"-# {say(rules.SUMMARY)} {terms}", *lines))
     return Screen(text, (buttons,))
@@ -70,8 +73,8 @@ def draw_wait(wait: Wait) -> Screen:
         when=moment(wait.until),
     )
     if wait.may_repeat_at:
-        text += "\n" + say(
-            "Only your last opponent is free. To play them again, press **Next game** {when}.",
+        text += "\n-# " + say(
+            "To accept your last opponent too, press **Next game** {when}.",
             when=moment(wait.may_repeat_at),
         )
     leave = Button(LEAVE.id(arena_id=wait.arena_id), say("Leave"))
@@ -80,7 +83,7 @@ def draw_wait(wait: Wait) -> Screen:
 
 def draw_left(arena_id: int, game: Game | None) -> Screen:
     """Tell an entrant that they have left."""
-    text = say("You're out of the arena. Any points stay, and you can come back.")
+    text = say("You're not in the arena now. Any points stay, and you can join later.")
     if not game:
         return Screen(text, ((arena_button(arena_id),),))
     text += " " + say("Your game goes on until you finish it or resign.")
@@ -101,7 +104,12 @@ def _podium(table: Table, lines: list[str]) -> Screen:
     pace = next((name for name in ARENA_PACES if PACES[name] >= arena.turn_seconds), None)
     again = START_ARENA.id(variant=arena.variant, pace=pace, minutes=arena.minutes)
     button = Button(again, say("Start an arena"), colour=Colour.BLUE)
-    return Screen("\n".join((f"## {title}", *lines)), ((button,),))
+    month = Button(MONTH.id(period="month", page=0), say(PERIODS["month"]))
+    return Screen("\n".join((f"## {title}", *lines)), ((button, month),))
+
+
+def _repost(arena_id: int) -> Button:
+    return Button(REPOST.id(arena_id=arena_id), say("Repost"))
 
 
 def _refresh(arena: Arena) -> Button:
@@ -112,7 +120,12 @@ def _running(refusal: Refusal) -> Screen:
     assert refusal.arena_id
     text = say("This channel already has an arena.")
     join = next_game_button(refusal.arena_id)._replace(label=say("Join"))
-    return Screen(text, ((join, arena_button(refusal.arena_id)),))
+    return Screen(text, ((join, arena_button(refusal.arena_id), _repost(refusal.arena_id)),))
+
+
+def _closed(refusal: Refusal) -> Screen:
+    assert refusal.arena_id
+    return Screen(fill(_CLOSED, refusal), ((arena_button(refusal.arena_id),),))
 
 
 def _over(refusal: Refusal) -> Screen:
@@ -130,8 +143,9 @@ def _in_game(refusal: Refusal) -> Screen:
 
 REFUSALS: Explanations = {
     **gathering.REFUSALS,
+    "arena closed": _closed,
     "arena full": saying(
-        phrase("The arena is full, with 64 players. You can join if somebody leaves."),
+        phrase("The arena is full. You can join if somebody leaves."),
         play_computer,
         challenge_anyone,
     ),

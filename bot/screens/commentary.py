@@ -130,7 +130,7 @@ def result(game: Game) -> str:
     """Say how a game ended."""
     if game.ending == "cancelled" and game.winner is not None and game.arena_scores:
         winner, loser = _player(game, game.winner), _player(game, other(game.winner))
-        text = phrase("**No game.** {loser} didn't play, so {winner} gets the arena's points.")
+        text = phrase("**No game.** {loser} dropped out at the start, so {winner} gets the points.")
         return say(text, winner=winner, loser=loser)
     if game.ending == "abandoned":
         return say("**Abandoned.** A new game took its place after five idle minutes.")
@@ -233,8 +233,11 @@ def _what_counts(game: Game) -> str:
 def _rematch_offer(game: Game) -> str:
     if not (game.rematch_by and game.rematch_until):
         return ""
-    return say(
+    offer = say(
         "{player} wants a rematch. The offer lapses {when}.",
         player=mention(game.rematch_by),
         when=moment(game.rematch_until),
     )
+    if game.arena_id:
+        offer += " " + say("A rematch scores nothing in the arena. **Next game** does.")
+    return offer

@@ -122,7 +122,7 @@ def _best_voters(poll: Poll) -> str:
 
 def _running(refusal: Refusal) -> Screen:
     assert refusal.game
-    text = fill(phrase("A crowd is already playing [a game]({link}) here. Join in!"), refusal)
+    text = fill(phrase("A crowd is playing [a game]({link}) here. Join in!"), refusal)
     show = Button(REPOST.id(crowd_id=refusal.game.id), say("Show the board"), colour=Colour.BLUE)
     return Screen(text, ((show,),))
 

@@ -12,7 +12,7 @@ from bot.screens.my_games import GAMES
 from bot.screens.screen import Button, Menu, Picker, Rows, Screen
 from bot.screens.standings import LEADERBOARD, STATS
 from bot.screens.words import duration
-from bot.sessions.arenas import ARENA_PACES
+from bot.sessions.arenas import ARENA_PACES, USUAL_VARIANT
 from bot.sessions.lobby import Visitor
 from bot.sessions.opening import allowed_turn
 
@@ -62,8 +62,11 @@ def _paces(visitor: Visitor, variant: str, pace: str | None) -> Menu:
 
 def _gatherings(variant: str | None, pace: str | None) -> tuple[Button, ...]:
     arena = START_ARENA.id(variant=variant, pace=pace if pace in ARENA_PACES else None)
-    crowd = START_CROWD.id(variant=variant)
-    return Button(arena, say("Start an arena")), Button(crowd, say("Play the computer as a crowd"))
+    title = say(VARIANTS[variant or USUAL_VARIANT].TITLE)
+    return (
+        Button(arena, say("Start an arena") + f" · {title}"),
+        Button(START_CROWD.id(variant=variant), say("Play the computer as a crowd")),
+    )
 
 
 def _extras(visitor: Visitor, variant: str, gatherings: tuple[Button, ...]) -> Menu:

@@ -37,6 +37,8 @@ def ask_to_resign(game: Game) -> Screen:
     """Ask before resigning, and say what it costs."""
     if game.kind == "self":
         question = say("**Resign this game?** It won't count in your stats.")
+    elif game.arena_id:
+        question = say("**Resign this game?** Your opponent gets 2 points in the arena.")
     elif game.has_begun:
         question = say("**Resign this game?** It counts as a loss.")
     else:

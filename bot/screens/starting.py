@@ -82,10 +82,11 @@ def _busy_with_yours(refusal: Refusal) -> Screen:
     assert refusal.game
     if refusal.is_idle:
         text = phrase("You have [an idle game]({link}) here. Leaving it costs you nothing.")
-        leave = Button(_going_on(refusal, refusal.game.id), say("Leave and start anew"))
+        label = say("Leave and join") if refusal.arena_id else say("Leave and start anew")
+        leave = Button(_going_on(refusal, refusal.game.id), label)
     else:
         text = phrase("You're already playing [a game]({link}) here. Leaving it is resigning.")
-        label = say("Resign and start anew")
+        label = say("Resign and join") if refusal.arena_id else say("Resign and start anew")
         leave = Button(_going_on(refusal, refusal.game.id), label, colour=Colour.RED)
     return Screen(fill(text, refusal), ((show_board_button(refusal.game), leave),))
 

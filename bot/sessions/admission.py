@@ -80,6 +80,8 @@ def find_room(
     live: list[Game],
     players: set[int],
     leaving: int | None,
+    *,
+    is_limited: bool = True,
     **purpose: Any,
 ) -> Room:
     """Find a slot for these players, or refuse. Nothing is changed yet.
@@ -93,7 +95,7 @@ def find_room(
     for game in others:
         if players.intersection(game.players):
             raise Refused("no room yet", game)
-    limited = [] if "arena_id" in purpose else [game for game in others if not game.arena_id]
+    limited = [game for game in others if is_limited and not game.arena_id]
     idle = limited[: max(0, len(limited) + 1 - (server.games_per_channel or MOST_GAMES))]
     staying = [game for game in others if game not in idle]
     for game in idle:

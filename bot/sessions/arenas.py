@@ -6,7 +6,7 @@ from bot.model import PACES, Game
 from bot.sessions import pings
 from bot.sessions.admission import enter, find_room, leave, live_games, move_in, require_welcome
 from bot.sessions.arena_scores import OVERTIME_SECONDS
-from bot.sessions.gathering import find_here, is_still_to_post, opening, require_organiser
+from bot.sessions.gathering import find_here, opening, require_organiser
 from bot.sessions.opening import allowed_turn, draft, open_game
 from bot.sessions.pairing import (
     REPEAT_SECONDS,
@@ -50,7 +50,7 @@ class Wait(NamedTuple):
 
     arena_id: int
     until: int
-    may_repeat_at: int | None  # If their last opponent is waiting too, when they can have them.
+    may_repeat_at: int | None  # From when they can ask for their last opponent again.
 
 
 def start(
@@ -70,12 +70,12 @@ def start(
     lock(db, request.channel_id)
     running = gatherings.open_in(db, Arena, request.channel_id)
     if running and not (table := _table(db, running, request.now)).arena.is_over:
-        if _is_deserted(table):
-            gatherings.change(db, running, is_over=True)
-        elif is_still_to_post(running, request):
+        if running.id == request.id:  # Another worker was first.
             return table
-        else:
+        _require_open(running, request.now)
+        if not _is_deserted(db, table):
             raise Refused("arena running", arena_id=running.id)
+        gatherings.change(db, running, is_over=True)
     minutes = minutes or USUAL_MINUTES
     arena = Arena(
         **opening(request, server),
@@ -107,8 +107,7 @@ def join(
     if started := already_started(here, request):
         return started
     arena = find_here(db, request, Arena, arena_id)
-    if arena.is_over or request.now >= arena.ends_at:
-        raise Refused("arena over", arena_id=arena_id)
+    _require_open(arena, request.now)
     require_welcome(request, server)
     live = live_games(db, request, here)
     if own := _arena_game(live, arena_id, request.user_id):
@@ -120,7 +119,9 @@ def join(
     known = others.pop(request.user_id, None)
     if sum(not each.has_left for each in others.values()) >= MOST_PLAYERS:
         raise Refused("arena full")
-    room = find_room(request, server, live, {request.user_id}, leaving, arena_id=arena_id)
+    room = find_room(
+        request, server, live, {request.user_id}, leaving, is_limited=False, arena_id=arena_id
+    )
     key = (request.user_id, arena_id, arena.scope_id, arena.channel_id)
     player = known or entrants.add(db, Entrant(*key, next_reached(others.values())))
     busy = {user_id for game in live for user_id in game.players}
@@ -131,7 +132,7 @@ def join(
         changed = move_in(db, request, room, here, game)
         return Outcome(open_game(db, game, room.slot, request.now), anew=True, others=changed)
     leave(db, request, room)
-    return _wait(db, arena, player, free, request.now)
+    return _wait(db, arena, player, request.now, has_choice=len(others) > 1)
 
 
 def withdraw(db: Connection, request: Request, arena_id: int) -> Game | None:
@@ -180,18 +181,32 @@ def _table(db: Connection, arena: Arena, now: int) -> Table:
     """Read the standings, after closing an arena whose last game has ended or is too late."""
     if not arena.is_over and now >= arena.ends_at:
         lock(db, arena.channel_id)  # A pair may be in the making.
-        here = games.in_channel(db, arena.channel_id, arena.id)
-        is_played_out = all(game.ending or game.arena_id != arena.id for game in here)
-        if is_played_out or now > arena.ends_at + OVERTIME_SECONDS:
+        if now > arena.ends_at + OVERTIME_SECONDS or not _has_live_game(db, arena):
             arena = gatherings.change(db, arena, is_over=True)
     return Table(arena, ranked(entrants.of_arena(db, arena.id)), now)
 
 
-def _is_deserted(table: Table) -> bool:
+def _require_open(arena: Arena, now: int) -> None:
+    if arena.is_over or now > arena.ends_at + OVERTIME_SECONDS:
+        raise Refused("arena over", arena_id=arena.id)
+    if now >= arena.ends_at:
+        raise Refused("arena closed", arena_id=arena.id, until=arena.ends_at + OVERTIME_SECONDS)
+
+
+def _has_live_game(db: Connection, arena: Arena) -> bool:
+    here = games.in_channel(db, arena.channel_id, arena.id)
+    return any(game.arena_id == arena.id and not game.ending for game in here)
+
+
+def _is_deserted(db: Connection, table: Table) -> bool:
     """Say whether an arena has gone five minutes without a game, and nobody waits for one."""
     arena, now = table.arena, table.now
-    is_in_use = any(e.last_opponent is not None or is_waiting(e, now) for e in table.entrants)
-    return not is_in_use and now >= arena.ends_at - 60 * arena.minutes + WAIT_SECONDS
+    if _has_live_game(db, arena) or any(is_waiting(each, now) for each in table.entrants):
+        return False
+    began_at = arena.ends_at - 60 * arena.minutes
+    return (
+        now >= max(began_at, games.last_end_in_arena(db, arena.channel_id, arena.id)) + WAIT_SECONDS
+    )
 
 
 def _arena_game(live: list[Game], arena_id: int, user_id: int) -> Game | None:
@@ -218,11 +233,12 @@ def _pair(
     return pings.summon(db, game, opponent.user_id, request.now)
 
 
-def _wait(db: Connection, arena: Arena, player: Entrant, others: list[Entrant], now: int) -> Wait:
-    # Pressing again renews a wait, but the half minute before a repeat is not served twice.
-    is_renewed = player.waiting_since is not None and is_waiting(player, now)
-    since = max(player.waiting_since or 0, now - REPEAT_SECONDS) if is_renewed else now
+def _wait(db: Connection, arena: Arena, player: Entrant, now: int, *, has_choice: bool) -> Wait:
+    # Pressing again renews a wait, as if it had begun half a minute ago at the most. That keeps
+    # the right to a repeat, for the price of a slightly shorter wait and one's place in the line.
+    waited = now - (player.waiting_since or now) if is_waiting(player, now) else 0
+    since = now - min(waited, REPEAT_SECONDS)
     entrants.change(db, player, waiting_since=since, has_left=False)
-    is_avoiding = any(is_waiting(other, now) for other in others)
+    is_avoiding = has_choice and player.last_opponent is not None and waited < REPEAT_SECONDS
     until = min(since + WAIT_SECONDS, arena.ends_at)
     return Wait(arena.id, until, since + REPEAT_SECONDS if is_avoiding else None)

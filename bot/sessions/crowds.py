@@ -14,7 +14,7 @@ from bot.game.rules import Square
 from bot.game.squares import parse_square
 from bot.model import CROWD, Game
 from bot.sessions.admission import has_role, require_rested, require_welcome
-from bot.sessions.gathering import find_here, is_still_to_post, opening, require_organiser
+from bot.sessions.gathering import find_here, opening, require_organiser
 from bot.sessions.request import Refused, Request
 from bot.sessions.turns import place
 from bot.sessions.voting import tally
@@ -57,9 +57,12 @@ def as_game(crowd: Crowd) -> Game:
     return game._replace(ending=ending, winner=game.rules.winner(crowd.moves))
 
 
-def due_at(crowd: Crowd) -> int:
-    """Return when the vote closes or, if it has no ballot, when the crowd is given up."""
-    return crowd.closes_at or crowd.moved_at + IDLE_SECONDS
+def due_at(crowd: Crowd, back_at: int) -> int:
+    """Return when the vote closes or, if it has no ballot, when the crowd is given up.
+
+    Nobody could vote while the bot was away, so idle time counts only from `back_at`.
+    """
+    return crowd.closes_at or max(crowd.moved_at, back_at) + IDLE_SECONDS
 
 
 def start(
@@ -70,8 +73,8 @@ def start(
     require_welcome(request, server)
     lock(db, request.channel_id)
     running = gatherings.open_in(db, Crowd, request.channel_id)
-    if running and not (poll := _poll(db, running, request.now)).crowd.is_over:
-        if is_still_to_post(running, request):
+    if running and not (poll := _poll(db, running, request.now, back_at=0)).crowd.is_over:
+        if running.id == request.id:  # Another worker was first.
             return poll
         raise Refused("crowd running", poll.game)
     require_rested(db, request, server)
@@ -87,15 +90,16 @@ def start(
     return Poll(gatherings.add(db, crowd), [], [])
 
 
-def look(db: Connection, crowd_id: int, now: int) -> Poll | None:
+def look(db: Connection, crowd_id: int, now: int, back_at: int) -> Poll | None:
     """Return a crowd as it stands, unless it has been erased."""
     crowd = gatherings.find(db, Crowd, crowd_id)
-    return _poll(db, crowd, now) if crowd else None
+    return _poll(db, crowd, now, back_at) if crowd else None
 
 
 def visit(db: Connection, request: Request, crowd_id: int) -> Poll:
     """Return one of this channel's crowds as it stands."""
-    return _poll(db, find_here(db, request, Crowd, crowd_id), request.now)
+    crowd = find_here(db, request, Crowd, crowd_id)
+    return _poll(db, crowd, request.now, request.shard.connected_at)
 
 
 def open_here(db: Connection, request: Request) -> Game | None:
@@ -147,7 +151,7 @@ def store_answer(
         crowd = _play(db, crowd, square, now)
         if len(forced := as_game(crowd).rules.legal_moves(crowd.moves)) == 1:
             crowd = _play(db, crowd, forced[0], now)
-    return _poll(db, crowd, now)
+    return _read_votes(db, crowd)
 
 
 def may_end(db: Connection, request: Request, crowd_id: int, *, is_admin: bool) -> Poll:
@@ -163,7 +167,7 @@ def end_early(db: Connection, request: Request, crowd_id: int, *, is_admin: bool
     crowd = may_end(db, request, crowd_id, is_admin=is_admin).crowd
     if not crowd.is_over:
         crowd = gatherings.change(db, crowd, is_over=True, cut_short="stopped")
-    return _poll(db, crowd, request.now)
+    return _read_votes(db, crowd)
 
 
 def _open_vote(db: Connection, request: Request, crowd_id: int) -> Crowd:
@@ -172,7 +176,8 @@ def _open_vote(db: Connection, request: Request, crowd_id: int) -> Crowd:
         raise Refused("wrong role", server=server)
     lock(db, crowd_id, is_shared=True)
     crowd = find_here(db, request, Crowd, crowd_id)
-    if crowd.is_over or as_game(crowd).awaits_computer or request.now >= due_at(crowd):
+    is_late = request.now >= due_at(crowd, request.shard.connected_at)
+    if crowd.is_over or is_late or as_game(crowd).awaits_computer:
         raise Refused("vote closed")
     return crowd
 
@@ -187,21 +192,24 @@ def _cast(db: Connection, request: Request, crowd: Crowd, square: Square) -> Pol
     return Poll(crowd, votes.for_next_move(db, crowd), [])
 
 
-def _poll(db: Connection, crowd: Crowd, now: int) -> Poll:
+def _poll(db: Connection, crowd: Crowd, now: int, back_at: int) -> Poll:
     """Read the votes, after dealing with whatever has come due."""
-    if _is_due(crowd, now):
+
+    def is_due(crowd: Crowd) -> bool:
+        takes_votes = not (crowd.is_over or as_game(crowd).awaits_computer)
+        return takes_votes and now >= due_at(crowd, back_at)
+
+    if is_due(crowd):
         lock(db, crowd.id)
         crowd = gatherings.find(db, Crowd, crowd.id) or replace(crowd, is_over=True)
-    if _is_due(crowd, now):
-        crowd = _close_vote(db, crowd, now)
+    return _read_votes(db, _close_vote(db, crowd, now) if is_due(crowd) else crowd)
+
+
+def _read_votes(db: Connection, crowd: Crowd) -> Poll:
     if not crowd.is_over:
         return Poll(crowd, votes.for_next_move(db, crowd), [])
     is_judged = crowd.unjudged is None
     return Poll(crowd, [], votes.most_often_kept(db, crowd, _MOST_NAMED) if is_judged else [])
-
-
-def _is_due(crowd: Crowd, now: int) -> bool:
-    return not crowd.is_over and now >= due_at(crowd) and not as_game(crowd).awaits_computer
 
 
 def _close_vote(db: Connection, crowd: Crowd, now: int) -> Crowd:

@@ -57,4 +57,6 @@ def _meant_here(db: Connection, request: Request) -> Game:
     here = games.in_channel(db, request.channel_id, request.id)
     if begun := [game for game in here if not game.is_challenge]:
         return max(begun, key=likelihood)
+    if crowds_game := crowds.open_here(db, request):
+        raise Refused("crowd running", crowds_game)
     raise Refused("no game", games.last_ended(db, request.channel_id))

@@ -21,11 +21,6 @@ def opening(request: Request, server: Server) -> dict[str, Any]:
     }
 
 
-def is_still_to_post(running: Gathering, request: Request) -> bool:
-    """Say whether a start should show this one: it is the same start, or its message was lost."""
-    return running.id == request.id or not running.message_id
-
-
 def find_here(db: Connection, request: Request, kind: type[G], gathering_id: int) -> G:
     """Return the one that a button names, or refuse."""
     found = gatherings.find(db, kind, gathering_id)

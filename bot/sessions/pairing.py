@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from bot.model import Game
-from bot.sessions.months import DRAW, WIN
 from bot.storage.entrants import Entrant
+
+WIN, DRAW = 2, 1
 
 WAIT_SECONDS = 5 * 60
 """After this long, somebody who is waiting for an opponent may have gone away."""

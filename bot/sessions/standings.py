@@ -66,7 +66,7 @@ def leaderboard(
     db: Connection, request: Request, variant: str | None, page: int = 0
 ) -> Leaderboard:
     """Return a page, counted from 0. One that no longer exists gives way to the first."""
-    variant = variant or servers.load(db, request.guild_id).variant
+    variant = variant or _usual_variant(db, request)
     page = max(0, page)
     found = ratings.leaders(db, request.scope_id, variant, page * PAGE_SIZE, PAGE_SIZE + 1)
     if page and not found:
@@ -88,6 +88,14 @@ def note_return(db: Connection, user_id: int, scope_id: int) -> None:
     """Put somebody who has just played back on the leaderboards, if they had been taken off."""
     ratings.put_back(db, user_id, scope_id, GAMES_TO_RANK)
     months.put_back(db, user_id, scope_id)
+
+
+def _usual_variant(db: Connection, request: Request) -> str:
+    """Return the server's default or, if nobody is ranked in that, one in which somebody is."""
+    default = servers.load(db, request.guild_id).variant
+    candidates = dict.fromkeys((default, *VARIANTS))
+    ranked = (name for name in candidates if ratings.leaders(db, request.scope_id, name, 0, 1))
+    return next(ranked, default)
 
 
 def _standing(

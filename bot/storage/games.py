@@ -140,6 +140,13 @@ def last_ended(db: Connection, channel_id: int) -> Game | None:
     return max(recent, key=lambda game: game.ended_at or game.updated_at, default=None)
 
 
+def last_end_in_arena(db: Connection, channel_id: int, arena_id: int) -> int:
+    """Return when the latest of an arena's games ended, or 0."""
+    since_it_began = (games.c.channel_id == channel_id, games.c.id > arena_id)
+    latest = select(func.max(games.c.ended_at)).where(*since_it_began, games.c.arena_id == arena_id)
+    return db.scalar(latest) or 0
+
+
 def last_in_series(db: Connection, game: Game) -> Game:
     """Return the latest finished rematch that followed from this game, or else the game."""
     later = _read(db, _LAST_IN_SERIES, channel=game.channel_id, series=game.series, after=game.id)

@@ -124,7 +124,7 @@ async def test_a_last_opponent_is_avoided_for_half_a_minute_while_others_play(fa
     await win(client, board, ANN)
     await press(client, ANN, board, "Next game")
     wait = (await press(client, BOB, board, "Next game")).private_reply
-    assert "Only your last opponent is free" in wait.text
+    assert "To accept your last opponent" in wait.text
     await client.wait(15)
     assert not public_answer(await press(client, BOB, wait, "Next game"))
     await client.wait(15)
@@ -150,7 +150,7 @@ async def test_a_no_show_gives_two_points_and_counts_nowhere_else(fake, client):
     await press(client, BOB, board, "B2")
     await client.wait(31)
     await client.wait(2)
-    assert f"{ANN.mention} didn't play" in board.text
+    assert f"{ANN.mention} dropped out" in board.text
     assert standings(arena) == {BOB.id: 2, ANN.id: 0}
     assert "no results" in (await fake.command(BOB, arena.place, "stats")).notice
 
@@ -181,7 +181,7 @@ async def test_joining_from_another_game_offers_to_leave_it(fake, client):
     await press(client, BOB, game, "A1")
     await press(client, ANN, arena, "Join")
     asked = (await press(client, BOB, arena, "Join")).private_reply
-    board = public_answer(await press(client, BOB, asked, "Resign and start anew"))
+    board = public_answer(await press(client, BOB, asked, "Resign and join"))
     assert set(players(board)) == {ANN, BOB}
     assert "resigned" in game.text
     assert "already playing" in (await fake.command(BOB, arena.place, "start")).notice
@@ -213,10 +213,12 @@ async def test_games_score_for_five_minutes_after_the_end(fake, client):
     quick, slow = await pair(client, arena, ANN, BOB), await pair(client, arena, CY, DI)
     await fake.mute(ANN, BOB, CY, DI)
     await client.wait(4 * MINUTE)
-    assert "Time is up" in arena.text
+    assert "The arena is closed" in arena.text
     await win(client, quick, ANN)
     await press(client, DI, slow, "A1")
-    assert "has ended" in (await press(client, ANN, quick, "Next game")).notice
+    closed = (await press(client, ANN, quick, "Next game")).private_reply
+    assert ("is closed" in closed.text, closed.labels) == (True, ["Arena"])
+    assert "is closed" in (await fake.command(ANN, arena.place, "arena")).notice
     await client.wait(2 * MINUTE + 2)
     await fake.take_turns(slow, CY, DI, "A2 B1 B2 C1")
     await client.wait(2)
@@ -257,8 +259,10 @@ async def test_with_every_token_expired_the_next_press_shows_the_truth(fake, cli
     arena = await open_arena(client, "group DM", minutes=30)
     board = await pair(client, arena, ANN, BOB)
     await client.restart()
+    client.bot.responder.tender.close()  # Its worker dies before it can show the score.
     await win(client, board, BOB)
-    await client.wait(16 * MINUTE)
+    await client.restart(after=16 * MINUTE)
+    await client.sweep()
     assert standings(arena)[BOB.id] == 0
     await press(client, CY, arena, button)
     assert standings(arena)[BOB.id] == 2
@@ -270,10 +274,56 @@ async def test_with_every_token_expired_the_next_press_shows_the_truth(fake, cli
     assert len(podiums(fake, arena)) == 2
 
 
-async def test_standings_and_podium_outlast_a_faltering_discord(fake, client):
+async def test_in_a_group_chat_standings_that_cannot_be_edited_are_posted_anew(fake, client):
+    arena = await open_arena(client, "group DM", minutes=60, pace="5m")
+    board = await pair(client, arena, ANN, BOB)
+    await win(client, board, ANN)
+    await client.wait(2)
+    await client.wait(16 * MINUTE)
+    for _ in range(2):
+        await win(client, await pair(client, board, ANN, BOB, "Next game"), ANN)
+        await client.wait(2)
+    shown = [standings(each) for each in fake.history(arena.place) if "Join" in each.labels]
+    assert [each[ANN.id] for each in shown] == [2, 6]
+
+
+async def test_a_deleted_message_is_left_alone_until_somebody_reposts_it(fake, client):
+    arena = await open_arena(client)
+    await press(client, ANN, arena, "Join")
+    del fake.messages[arena.id]
+    await client.restart()
+    for _ in range(3):
+        await client.wait(MINUTE + 1)
+    assert sum(line.endswith(f"/{arena.id}") for line in fake.requests) <= 2
+    refusal = (await fake.command(BOB, arena.place, "arena")).private_reply
+    assert standings(public_answer(await press(client, BOB, refusal, "Repost"))) == {ANN.id: 0}
+
+
+async def test_an_abandoned_arena_gives_way_with_its_podium(fake, client):
+    arena = await open_arena(client, minutes=120)
+    await client.wait(10 * MINUTE)
+    await win(client, await pair(client, arena, ANN, BOB), ANN)
+    await client.wait(4 * MINUTE)
+    assert "already has" in (await fake.command(CY, arena.place, "arena")).notice
+    await client.wait(MINUTE)
+    assert not (await fake.command(CY, arena.place, "arena")).notice
+    await client.wait(MINUTE + 1)
+    assert [standings(each)[ANN.id] for each in podiums(fake, arena)] == [2, 2]
+
+
+async def test_a_rematch_is_said_to_score_nothing(fake, client):
+    board = await pair(client, await open_arena(client), ANN, BOB)
+    assert "2 points" in (await press(client, ANN, board, "Resign")).notice
+    await win(client, board, ANN)
+    await press(client, ANN, board, "Play again")
+    assert "scores nothing in the arena" in board.text
+
+
+@pytest.mark.parametrize(("requests", "status"), [("PATCH", 500), ("POST", 503)])
+async def test_standings_and_podium_outlast_a_faltering_discord(fake, client, requests, status):
     arena = await open_arena(client, minutes=5)
     await win(client, await pair(client, arena, ANN, BOB), ANN)
-    fault = fake.fail(f"PATCH .*/{arena.id}", 500, times=10**6)
+    fault = fake.fail(requests, status, times=10**6)
     await client.wait(5 * MINUTE)
     fault.times = 0
     await client.wait(15)
@@ -321,7 +371,10 @@ async def test_a_killed_worker_loses_nothing(fake, tmp_path, database_url, datab
 async def test_the_lobby_starts_one_and_a_place_without_company_does_not(fake, client):
     lobby = (await fake.command(ANN, fake.place("group DM"), "lobby")).message
     more = (await fake.tap(BOB, lobby, "More")).message
-    assert "Vanishing" in public_answer(await fake.choose(BOB, more, "Start an arena")).text
+    assert (
+        "Vanishing"
+        in public_answer(await fake.choose(BOB, more, "Start an arena · Vanishing")).text
+    )
     assert "Only you and I" in (await fake.command(ANN, fake.place("DM"), "arena")).notice
     assert "from 5 to 120" in (await fake.command(ANN, fake.place(), "arena", minutes=4)).notice
     hidden = fake.place("user-installed server", forces_private=True)

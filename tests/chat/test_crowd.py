@@ -11,6 +11,7 @@ from bot.computer.player import judge_moves
 from bot.game import classic
 from bot.sessions import crowds
 from bot.sessions.request import Refused
+from bot.storage.gatherings import Crowd, find
 from tests.support.gatherings import people, press, public_answer, tally
 from tests.support.league import request, stored_numbers
 from tests.support.loopback import until
@@ -133,7 +134,7 @@ def test_a_typed_vote_that_was_on_its_way_never_counts_for_the_next(db):
     crowd = crowds.start(db, request(ANN.id), "master", None, 5).crowd
     crowds.vote_by_name(db, request(ANN.id), crowd.id, "A1")
     on_its_way = request(BOB.id, now=1005)
-    crowds.store_answer(db, crowds.look(db, crowd.id, 1006).crowd, (), 4, 1006)
+    crowds.store_answer(db, crowds.look(db, crowd.id, 1006, 0).crowd, (), 4, 1006)
     with pytest.raises(Refused, match="vote closed"):
         crowds.vote_by_name(db, on_its_way, crowd.id, "C3")
     assert crowds.vote_by_name(db, request(BOB.id, now=1007), crowd.id, "C3").votes
@@ -158,8 +159,8 @@ async def test_a_channel_has_one_crowd_whose_board_anybody_brings_down(fake, cli
     await press(client, ANN, board, "A1")
     refusal = (await fake.command(BOB, board.place, "crowd")).private_reply
     second = public_answer(await press(client, BOB, refusal, "Show the board"))
-    third = (await fake.command(CY, board.place, "board")).message
-    await client.idle()
+    third = public_answer(await press(client, CY, second, "Repost"))
+    assert "A crowd is playing" in (await fake.command(CY, board.place, "board")).notice
     assert fake.history(board.place) == [third]
     assert tally(second) == tally(third) == {"A1": 1}
 
@@ -249,9 +250,28 @@ async def test_with_every_token_expired_the_next_press_closes_the_vote(fake, cli
 async def test_a_vote_that_cannot_reach_the_board_posts_it_anew(fake, client):
     board = await open_crowd(client, "group DM")
     await client.restart()
-    sent = await fake.command(ANN, board.place, "move", square="A1")
+    await fake.command(ANN, board.place, "move", square="A1")
+    await client.wait(2)
+    await client.wait(MINUTE)
+    assert [crosses(each) for each in fake.history(board.place)] == [set(), {"A1"}]
+
+
+async def test_time_that_the_bot_was_away_is_not_idle_time(fake, client):
+    board = await open_crowd(client)
+    await client.restart(after=11 * MINUTE)
+    await client.sweep()
+    await decide(client, board, {ANN: "A1"})
+    assert crosses(board) == {"A1"}
+
+
+@pytest.mark.parametrize("variant", ["classic", "ultimate"])
+async def test_the_game_goes_on_while_its_board_cannot_be_edited(fake, client, database, variant):
+    board = await open_crowd(client, variant=variant, level="easy")
+    crowd_id = int(board.button("End")["custom_id"].rpartition(":")[2])
+    fake.fail("PATCH", 429, times=10**6, retry_after=30)
+    await fake.command(ANN, board.place, "move", square="A1")
     await client.wait(MINUTE + 2)
-    assert crosses(public_answer(sent)) == {"A1"}
+    assert len((await database.run(lambda db: find(db, Crowd, crowd_id))).moves) == 2
 
 
 async def test_two_workers_count_each_vote_once_and_play_one_move(fake, client, database):

@@ -141,3 +141,10 @@ def test_a_game_that_the_old_worker_rated_during_a_deploy_counts_once(db):
     db.execute(update(schema.games).values(ended_at=None))
     assert [results.count_backlog(db), results.count_backlog(db)] == [1, 0]
     assert points_in(db, 1000) == {ANN.id: 2}
+
+
+async def test_ratings_are_of_another_variant_while_the_default_has_nobody(fake, play, client):
+    for opponent in (BOB, EVE) * 3:
+        await play(ANN, opponent, variant="vanishing")
+    assert "Leaderboard: Vanishing" in (await month(fake, period="rating")).text
+    assert "top spot is free" in (await month(fake, period="rating", variant="classic")).text

@@ -12,7 +12,7 @@ from functools import partial
 import discord
 from cachetools import LRUCache
 
-from bot.chat.delivery.courier import UNKNOWN_MESSAGE, Courier
+from bot.chat.delivery.courier import UNKNOWN_MESSAGE, Courier, Delivery
 from bot.chat.delivery.replies import UNDELIVERED, can_edit_pressed, edit, post, tell
 from bot.chat.delivery.sender import ACKNOWLEDGED
 from bot.chat.publisher import Publisher
@@ -24,10 +24,6 @@ from bot.storage.gatherings import Gathering
 _MOST_REMEMBERED = 5000
 
 
-class TryLater(Exception):
-    """Discord has not taken a message, and may yet."""
-
-
 @dataclass
 class _Showing:
     """What one worker knows of one gathering's message."""
@@ -35,6 +31,7 @@ class _Showing:
     screen: Screen | None = None  # None while that is in doubt.
     sending: int = 0  # How many changes to it are on their way.
     have_crossed: bool = False  # Whether two of them were on their way at once.
+    replacement_id: int = 0  # The last message that this worker posted for it unasked.
 
 
 class Bulletins:
@@ -81,19 +78,31 @@ class Bulletins:
         if pressed.id > gathering.message_id:  # Its worker died between posting it and saying so.
             await self._make_live(gathering, pressed.id)
 
-    def is_in_reach(self, gathering: Gathering) -> bool:
-        """Say whether a gathering's message can be edited unasked."""
-        return gathering.can_post or self._courier.has_token(gathering.message_id)
+    async def show(self, gathering: Gathering, screen: Screen) -> bool:
+        """Bring a gathering's message up to date unasked. Return False if trying again may help."""
+        showing = self._of(gathering)
+        if not gathering.message_id or screen == showing.screen:
+            return True
+        async with self._changing(gathering, screen):
+            delivery = await self._courier.try_edit(gathering, gathering.message_id, screen)
+            if delivery == "unreachable" and not gathering.can_post:
+                delivery = await self._replace(gathering, screen)
+        is_passing = delivery in {"failed", "held back"}
+        # What Discord has refused for good is not tried again until there is something new to show.
+        if is_passing or (delivery == "unreachable" and not gathering.can_post):
+            showing.screen = None
+        return not is_passing
 
-    async def show(self, gathering: Gathering, screen: Screen) -> None:
-        """Bring a gathering's message up to date unasked, if Discord allows. Or raise TryLater."""
-        if gathering.message_id and screen != self._of(gathering).screen:
-            async with self._changing(gathering, screen):
-                delivery = await self._courier.try_edit(gathering, gathering.message_id, screen)
-                if delivery in {"failed", "held back"}:
-                    raise TryLater
-            if delivery != "delivered":
-                self._of(gathering).screen = None
+    async def _replace(self, gathering: Gathering, screen: Screen) -> Delivery:
+        """Post anew a message that no token can edit, with the token of any recent press."""
+        showing = self._of(gathering)
+        # One replacement will do. Two workers cannot edit each other's, and would never stop.
+        if gathering.is_over or self._courier.has_token(showing.replacement_id):
+            return "unreachable"
+        delivery, showing.replacement_id = await self._courier.try_post(gathering, screen)
+        if showing.replacement_id:
+            await self._make_live(gathering, showing.replacement_id)
+        return delivery
 
     def _of(self, gathering: Gathering) -> _Showing:
         return self._showing.setdefault(gathering.id, _Showing())

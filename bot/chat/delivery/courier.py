@@ -9,7 +9,7 @@ from cachetools import TLRUCache
 
 from bot.chat.delivery.limits import HeldBack
 from bot.chat.delivery.replies import INVALID_BODY, UNDELIVERED, can_edit_pressed
-from bot.chat.delivery.sender import is_lasting, sender_of
+from bot.chat.delivery.sender import is_lasting, never_arrived, sender_of
 from bot.chat.delivery.transports import Call
 from bot.chat.delivery.wire import message_json
 from bot.chat.library import can_post
@@ -28,7 +28,7 @@ UNKNOWN_MESSAGE = 10008
 _DELETED = {10003, UNKNOWN_MESSAGE}
 
 Delivery = Literal["delivered", "held back", "failed", "unreachable", "deleted"]
-"""After "held back" and "failed", a later try may work."""
+"""After "held back" and "failed", a later try may work. A post that "failed" may have landed."""
 
 
 class _Token(NamedTuple):
@@ -134,6 +134,8 @@ class Courier:
                 self._forget(token)
             if code in _DELETED:
                 return "deleted", None
+            if call.posts_publicly and never_arrived(error):
+                return "held back", None
             return "unreachable" if is_lasting(error) else "failed", None
 
     def _forget(self, token: _Token) -> None:

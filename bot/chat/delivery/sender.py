@@ -51,7 +51,7 @@ class Sender:
                     raise
                 await asyncio.sleep(limit.retry_after)
             except _IN_DOUBT as error:
-                is_safe = _never_arrived(error) or not call.posts_publicly
+                is_safe = never_arrived(error) or not call.posts_publicly
                 if not (is_safe and (pause := next(pauses, None))):
                     raise
                 may_have_landed = True
@@ -63,8 +63,10 @@ class Sender:
                 raise
 
 
-def _never_arrived(error: Exception) -> bool:
-    return isinstance(error, aiohttp.ClientConnectorError) or getattr(error, "status", 0) == 503
+def never_arrived(error: Exception) -> bool:
+    """Say whether a request that failed for a passing reason is sure to have done nothing."""
+    is_turned_away = isinstance(error, aiohttp.ClientConnectorError | discord.RateLimited)
+    return is_turned_away or getattr(error, "status", 0) == 503
 
 
 def sender_of(client: discord.Client) -> Sender:

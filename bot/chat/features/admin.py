@@ -150,11 +150,9 @@ async def end(
     try:
         await responder.act(interaction, admin.stop_game, player.id if player else None)
     except Refused as refused:
-        if player:
+        has_no_game = refused.refusal.reason == "no game to stop" and not player
+        if not (has_no_game and await crowd.end_here(responder, interaction)):
             raise
-        await crowd.end(
-            responder, interaction, await crowd.instead(responder, interaction, refused)
-        )
 
 
 @feature.command("ttt-admin reset", phrase("Put every setting back to its default."), who=admins)

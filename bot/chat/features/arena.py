@@ -7,10 +7,10 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from bot.chat.delivery.bulletins import TryLater
 from bot.chat.delivery.replies import is_private_press, replace_next, tell, tell_in_place
 from bot.chat.feature import VARIANT_CHOICES, Feature, anyone, choices, is_admin
 from bot.chat.responding import Responder
+from bot.chat.tending import RETRY_SECONDS
 from bot.language import phrase, speaking
 from bot.model import PACES
 from bot.screens import arena as screens
@@ -98,6 +98,13 @@ async def show(responder: Responder, interaction: discord.Interaction, arena_id:
     _tend_soon(responder, arena_id)
 
 
+@feature.button(screens.REPOST, who=anyone)
+async def repost(responder: Responder, interaction: discord.Interaction, arena_id: int) -> None:
+    table = await responder.run(interaction, arenas.visit, arena_id)
+    await responder.bulletins.post(interaction, table.arena, _draw(table))
+    _tend_soon(responder, arena_id)
+
+
 @feature.button(screens.REFRESH, who=anyone)
 async def refresh(responder: Responder, interaction: discord.Interaction, arena_id: int) -> None:
     async with _redrawing(responder, interaction, arena_id):
@@ -178,21 +185,22 @@ async def _tend(responder: Responder, arena_id: int) -> int | None:
     if not (table := await run(partial(arenas.look, arena_id=arena_id, now=responder.now()))):
         return None
     arena = table.arena
-    await responder.bulletins.show(arena, _draw(table))
+    if not await responder.bulletins.show(arena, _draw(table)):
+        return responder.now() + RETRY_SECONDS
     if not arena.is_over:
         return arena.ends_at if table.now < arena.ends_at else arena.ends_at + OVERTIME_SECONDS + 1
-    if table.has_points and not arena.is_announced:
-        await _post_podium(responder, table)
+    if table.has_points and not arena.is_announced and not await _post_podium(responder, table):
+        return responder.now() + RETRY_SECONDS
     await run(partial(gathering.settle, gathering=arena))
     return None
 
 
-async def _post_podium(responder: Responder, table: Table) -> None:
-    """Post it once. A post that may have arrived is not repeated, and one that cannot have is."""
+async def _post_podium(responder: Responder, table: Table) -> bool:
+    """Post it once: a post that may have arrived is not repeated. Return False to be retried."""
     run, arena = responder.publisher.run, table.arena
-    if await run(partial(arenas.claim_podium, arena=arena)):
-        delivery, _ = await responder.boards.courier.try_post(arena, _draw(table))
-        if delivery in {"held back", "unreachable"}:
-            await run(partial(arenas.give_back_podium, arena=arena))
-        if delivery == "held back":
-            raise TryLater
+    if not await run(partial(arenas.claim_podium, arena=arena)):
+        return True
+    delivery, _ = await responder.boards.courier.try_post(arena, _draw(table))
+    if delivery in {"held back", "unreachable"}:
+        await run(partial(arenas.give_back_podium, arena=arena))
+    return delivery != "held back"

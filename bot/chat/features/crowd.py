@@ -11,7 +11,7 @@ from discord import app_commands
 from bot.chat.delivery.replies import is_private_press, replace_next, tell, tell_in_place
 from bot.chat.feature import LEVEL_CHOICES, VARIANT_CHOICES, Feature, anyone, is_admin
 from bot.chat.responding import Responder
-from bot.chat.tending import PAUSE_SECONDS
+from bot.chat.tending import PAUSE_SECONDS, RETRY_SECONDS
 from bot.computer import player
 from bot.computer.levels import Level
 from bot.language import phrase
@@ -67,7 +67,7 @@ async def vote(
 ) -> None:
     poll = await _act(responder, interaction, crowds.vote, game_id, stamp, square)
     if is_private_press(interaction):
-        await _tell(responder, interaction, poll, screens.draw_receipt(poll, interaction.user.id))
+        await tell_in_place(interaction, screens.draw_receipt(poll, interaction.user.id))
 
 
 @feature.button(screens.NAMED_VOTE, who=anyone)
@@ -75,15 +75,15 @@ async def vote_in_words(
     responder: Responder, interaction: discord.Interaction, game_id: int, stamp: int, square: int
 ) -> None:
     poll = await _act(responder, interaction, crowds.vote, game_id, stamp, square)
-    await _tell(responder, interaction, poll, screens.draw_in_words(poll, interaction.user.id))
+    await tell_in_place(interaction, screens.draw_in_words(poll, interaction.user.id))
 
 
-async def vote_by_name(
-    responder: Responder, interaction: discord.Interaction, crowd_id: int, entry: str
-) -> None:
-    """Answer `/ttt move` from somebody with no game of their own."""
-    poll = await _act(responder, interaction, crowds.vote_by_name, crowd_id, entry)
-    await _tell(responder, interaction, poll, screens.draw_receipt(poll, interaction.user.id))
+async def vote_by_name(responder: Responder, interaction: discord.Interaction, entry: str) -> bool:
+    """Answer `/ttt move` from somebody with no game. Say whether there was a crowd to vote in."""
+    if game := await responder.run(interaction, crowds.open_here):
+        poll = await _act(responder, interaction, crowds.vote_by_name, game.id, entry)
+        await tell(interaction, screens.draw_receipt(poll, interaction.user.id))
+    return game is not None
 
 
 @feature.button(CHOOSE_TO_VOTE, who=anyone)
@@ -123,7 +123,14 @@ async def ask_to_end(responder: Responder, interaction: discord.Interaction, cro
 async def end(responder: Responder, interaction: discord.Interaction, crowd_id: int) -> None:
     may = is_admin(interaction)
     poll = await _act(responder, interaction, crowds.end_early, crowd_id, is_admin=may)
-    await _tell(responder, interaction, poll, screens.draw_result(poll))
+    await tell_in_place(interaction, screens.draw_result(poll))
+
+
+async def end_here(responder: Responder, interaction: discord.Interaction) -> bool:
+    """Answer `/ttt-admin end` where there is no other game. Say whether there was a crowd."""
+    if game := await responder.run(interaction, crowds.open_here):
+        await end(responder, interaction, game.id)
+    return game is not None
 
 
 @feature.sweep
@@ -131,14 +138,6 @@ async def catch_up(responder: Responder, shard: Shard) -> bool:
     ids = await responder.publisher.run(partial(gatherings.unsettled, kind=Crowd, shard=shard))
     responder.tender.catch_up(partial(_tend, responder), ids)
     return bool(ids)
-
-
-async def instead(responder: Responder, interaction: discord.Interaction, refused: Refused) -> int:
-    """For a command that found no game, return the crowd's id. Or refuse as the command did."""
-    is_gameless = refused.refusal.reason in {"no game", "not your game", "no game to stop"}
-    if is_gameless and (game := await responder.run(interaction, crowds.open_here)):
-        return game.id
-    raise refused
 
 
 async def _act(
@@ -160,20 +159,9 @@ async def _act(
             await _draw(responder, poll, partial(responder.bulletins.answer, interaction))
     finally:
         _tend_soon(responder, poll)
-    if not refused:
-        return poll
-    if refused.refusal.reason == "vote closed" and not responder.bulletins.is_in_reach(poll.crowd):
-        await _post(responder, interaction, poll)
-    raise refused
-
-
-async def _tell(
-    responder: Responder, interaction: discord.Interaction, poll: Poll, screen: Screen
-) -> None:
-    """Answer privately, and see that everybody is shown what has changed."""
-    await tell_in_place(interaction, screen)
-    if not responder.bulletins.is_in_reach(poll.crowd):
-        await _post(responder, interaction, poll)
+    if refused:
+        raise refused
+    return poll
 
 
 async def _post(responder: Responder, interaction: discord.Interaction, poll: Poll) -> bool:
@@ -201,7 +189,10 @@ def _tend_soon(responder: Responder, poll: Poll) -> None:
 async def _tend(responder: Responder, crowd_id: int) -> int | None:
     """Close the vote if it is time, have the computer answer, and show the board as it stands."""
     run = responder.publisher.run
-    poll = await run(partial(crowds.look, crowd_id=crowd_id, now=responder.now()))
+    back_at = max(
+        (shard.connected_at for shard in responder.shards.connected()), default=responder.now()
+    )
+    poll = await run(partial(crowds.look, crowd_id=crowd_id, now=responder.now(), back_at=back_at))
     while poll and poll.needs_computer:
         if not player.answers_at_once(poll.game.rules):
             await _draw(responder, poll, responder.bulletins.show)
@@ -210,8 +201,10 @@ async def _tend(responder: Responder, crowd_id: int) -> int | None:
         poll = await run(partial(store, now=responder.now()))
     if not poll:
         return None
-    await _draw(responder, poll, responder.bulletins.show)
-    if not poll.crowd.is_over:
-        return crowds.due_at(poll.crowd)
+    is_shown = await _draw(responder, poll, responder.bulletins.show)
+    times = [] if is_shown else [responder.now() + RETRY_SECONDS]
+    times += [] if poll.crowd.is_over else [crowds.due_at(poll.crowd, back_at)]
+    if times:
+        return min(times)
     await run(partial(gathering.settle, gathering=poll.crowd))
     return None

@@ -69,18 +69,14 @@ async def move(
     try:
         await responder.act(interaction, playing.type_move, square)
     except Refused as refused:
-        crowd_id = await crowd.instead(responder, interaction, refused)
-        await crowd.vote_by_name(responder, interaction, crowd_id, square)
+        has_no_game = refused.refusal.reason in {"crowd running", "not your game"}
+        if not (has_no_game and await crowd.vote_by_name(responder, interaction, square)):
+            raise
 
 
 @feature.command("ttt board", phrase("Bring the board to the bottom of the channel."), who=anyone)
 async def board(responder: Responder, interaction: discord.Interaction) -> None:
-    try:
-        await responder.act(interaction, playing.show_board)
-    except Refused as refused:
-        await crowd.repost(
-            responder, interaction, await crowd.instead(responder, interaction, refused)
-        )
+    await responder.act(interaction, playing.show_board)
 
 
 @feature.button(screens.BOARD, who=anyone)
