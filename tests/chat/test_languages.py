@@ -15,7 +15,6 @@ from bot.language import language_for, languages, say, say_counted, speaking
 from bot.language.catalogues import extract, forms, read_file
 from bot.screens import playing
 from bot.sessions.request import Refusal
-from tests.support.gatherings import people
 from tests.support.league import HOST_WINS
 from tests.support.payloads import User
 from tests.support.workers import Client
@@ -179,7 +178,7 @@ async def tour_gatherings(fake, client, run, ann, bob):
 
     arena = await run("arena", minutes=5)
     await run("arena")
-    for user in (ann, bob, *people(16, 10**18 + 3)):
+    for user in (ann, bob, *(replace(ann, id=10**18 + n) for n in range(3, 19))):
         await press(user, arena, "arena:join")
     await press(bob, arena, "arena:leave")
     await press(ann, await press(ann, arena, "arena:ask-end"), "arena:end")
