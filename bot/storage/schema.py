@@ -193,6 +193,7 @@ months = Table(
         "months_ranked",
         *("scope_id", "variant", "is_listed", "month"),
         *("points", "games", "played_at", "user_id"),
+        "wins",  # With this, a page is read from the index alone.
     ),
 )
 

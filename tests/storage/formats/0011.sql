@@ -136,6 +136,6 @@ CREATE INDEX games_to_redraw ON games (redraw_at) WHERE redraw_at IS NOT NULL;
 CREATE INDEX games_offered ON games (channel_id, rematch_until) WHERE rematch_until IS NOT NULL;
 CREATE INDEX games_pinged_by ON games (host_id, pinged_at) WHERE pinged_at IS NOT NULL;
 CREATE INDEX games_declined ON games (host_id, guest_id, ended_at) WHERE ending = 'declined';
-CREATE INDEX months_ranked ON months (scope_id, variant, is_listed, month, points, games, played_at, user_id);
+CREATE INDEX months_ranked ON months (scope_id, variant, is_listed, month, points, games, played_at, user_id, wins);
 CREATE INDEX games_undated ON games (rated_at) WHERE rated_at IS NOT NULL AND ended_at IS NULL;
 COMMIT;

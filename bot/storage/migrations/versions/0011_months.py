@@ -50,7 +50,7 @@ def upgrade() -> None:
     op.execute(_OVER_ALL_VARIANTS)
     ranking = ["points", "games", "played_at", "user_id"]
     op.create_index(
-        "months_ranked", "months", ["scope_id", "variant", "is_listed", "month", *ranking]
+        "months_ranked", "months", ["scope_id", "variant", "is_listed", "month", *ranking, "wins"]
     )
     rows = sa.text("rated_at IS NOT NULL AND ended_at IS NULL")
     op.create_index(
