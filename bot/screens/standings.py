@@ -50,8 +50,9 @@ def draw_stats(stats: Stats) -> Screen:
     return Screen("\n".join(filter(None, lines)), rows_of(buttons))
 
 
-def draw_leaderboard(leaderboard: Leaderboard, named_variant: str | None = None) -> Screen:
+def draw_leaderboard(leaderboard: Leaderboard) -> Screen:
     """Draw one page. Its buttons lead to months over all variants, unless one was named."""
+    named_variant = leaderboard.variant if leaderboard.is_variant_named else None
     lines = [
         "### " + say("Leaderboard: {variant}", variant=say(VARIANTS[leaderboard.variant].TITLE))
     ]

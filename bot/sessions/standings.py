@@ -36,6 +36,7 @@ class Leaderboard(NamedTuple):
     rating: Rating | None
     place: int | None
     winless: frozenset[int] = frozenset()  # Leaders who get no medal.
+    is_variant_named: bool = True  # Otherwise it was chosen for whoever asked.
 
     @property
     def user_ids(self) -> list[int]:
@@ -66,15 +67,16 @@ def leaderboard(
     db: Connection, request: Request, variant: str | None, page: int = 0
 ) -> Leaderboard:
     """Return a page, counted from 0. One that no longer exists gives way to the first."""
-    variant = variant or _usual_variant(db, request)
+    named, variant = variant, variant or _usual_variant(db, request)
     page = max(0, page)
     found = ratings.leaders(db, request.scope_id, variant, page * PAGE_SIZE, PAGE_SIZE + 1)
     if page and not found:
-        return leaderboard(db, request, variant)
+        return leaderboard(db, request, named)
     standing = _standing(db, request.user_id, request.scope_id, variant)
     ids = [user_id for user_id, _ in found]
     winless = frozenset(ids) - records.who_has_won(db, ids, request.scope_id, variant)
-    return Leaderboard(variant, page, found[:PAGE_SIZE], len(found) > PAGE_SIZE, *standing, winless)
+    leaders, has_more = found[:PAGE_SIZE], len(found) > PAGE_SIZE
+    return Leaderboard(variant, page, leaders, has_more, *standing, winless, named is not None)
 
 
 def note_departures(db: Connection, request: Request, user_ids: set[int]) -> None:

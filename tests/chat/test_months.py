@@ -6,7 +6,9 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import update
 
+from bot.screens.standings import draw_leaderboard
 from bot.sessions import months, results
+from bot.sessions.standings import Leaderboard
 from bot.storage import schema
 from tests.support.league import DRAW, HOST_WINS, SERVER, duel, request
 from tests.support.payloads import User
@@ -148,3 +150,8 @@ async def test_ratings_are_of_another_variant_while_the_default_has_nobody(fake,
         await play(ANN, opponent, variant="vanishing")
     assert "Leaderboard: Vanishing" in (await month(fake, period="rating")).text
     assert "top spot is free" in (await month(fake, period="rating", variant="classic")).text
+
+
+def test_a_leaderboard_drawn_as_in_the_first_release_keeps_its_variant_on_the_next_page():
+    page = draw_leaderboard(Leaderboard("misere", 0, [(ANN.id, 1500)], True, None, None))
+    assert page.rows[0][1].id == "ttt:leaderboard:misere:1"

@@ -62,7 +62,7 @@ async def show_leaderboard(
     responder: Responder, interaction: discord.Interaction, variant: str | None, page: int = 0
 ) -> None:
     board = await _of_members(responder, interaction, standings.leaderboard, variant, page)
-    draw = partial(screens.draw_leaderboard, board, variant)
+    draw = partial(screens.draw_leaderboard, board)
     await _show(responder, interaction, draw, bool(board.user_ids))
 
 
