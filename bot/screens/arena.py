@@ -12,7 +12,6 @@ from bot.screens.refusals import Explanations, fill, saying
 from bot.screens.screen import Button, Colour, Screen, moment, placing
 from bot.screens.standings import MONTH, PERIODS
 from bot.screens.words import duration
-from bot.sessions.arena_scores import OVERTIME_SECONDS
 from bot.sessions.arenas import ARENA_PACES, Table, Wait
 from bot.sessions.request import Refusal
 from bot.storage.gatherings import Arena
@@ -44,7 +43,7 @@ def draw_arena(table: Table, viewer_id: int | None = None) -> Screen:
         return _podium(table, lines)
     title = "## " + say("Arena: {variant}", variant=say(rules.TITLE))
     if table.now >= arena.ends_at:
-        wait = say(_CLOSED, when=moment(arena.ends_at + OVERTIME_SECONDS))
+        wait = say(_CLOSED, when=moment(arena.scores_until))
         return Screen("\n".join((title, wait, *lines)), ((_refresh(arena),),))
     how = say(
         "Press **Join** and I'll find you an opponent, then **Next game** after each. "

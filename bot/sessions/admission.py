@@ -48,10 +48,15 @@ def require_welcome(
     channels = {request.channel_id, request.parent_id}
     if server.channel_ids and channels.isdisjoint(server.channel_ids):
         raise Refused("wrong channel", server=server)
-    if not has_role(server, request.role_ids):
-        raise Refused("wrong role", server=server)
+    require_role(request, server)
     if opponent_roles is not None and not has_role(server, opponent_roles):
         raise Refused("opponent's role", server=server)
+
+
+def require_role(request: Request, server: Server) -> None:
+    """Refuse a member whom the admins have left out, while they could still change that."""
+    if request.can_post and not has_role(server, request.role_ids):
+        raise Refused("wrong role", server=server)
 
 
 def has_role(server: Server, role_ids: Sequence[int]) -> bool:

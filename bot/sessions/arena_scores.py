@@ -8,9 +8,6 @@ from bot.sessions.pairing import award, next_reached, ranked
 from bot.storage import Connection, entrants, gatherings
 from bot.storage.gatherings import Arena
 
-OVERTIME_SECONDS = 5 * 60
-"""A game that finishes this long after its arena's end still scores."""
-
 
 @dataclass(frozen=True)
 class Scored(Event):
@@ -22,7 +19,7 @@ class Scored(Event):
 def score(db: Connection, game: Game, arena_id: int) -> Game:
     """Give a finished game's points, and return it with where its players now stand."""
     arena = gatherings.find(db, Arena, arena_id)
-    if not arena or arena.is_over or game.updated_at > arena.ends_at + OVERTIME_SECONDS:
+    if not arena or arena.is_over or game.updated_at > arena.scores_until:
         return game
     table = {entrant.user_id: entrant for entrant in entrants.of_arena(db, arena_id)}
     if not table.keys() >= set(game.players):

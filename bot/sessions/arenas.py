@@ -5,7 +5,6 @@ from typing import NamedTuple
 from bot.model import PACES, Game
 from bot.sessions import pings
 from bot.sessions.admission import enter, find_room, leave, live_games, move_in, require_welcome
-from bot.sessions.arena_scores import OVERTIME_SECONDS
 from bot.sessions.gathering import find_here, opening, require_organiser
 from bot.sessions.opening import allowed_turn, draft, open_game
 from bot.sessions.pairing import (
@@ -16,6 +15,7 @@ from bot.sessions.pairing import (
     is_waiting,
     next_reached,
     ranked,
+    seconds_waited,
     starts_running_after,
 )
 from bot.sessions.request import Outcome, Refused, Request, Setup
@@ -181,16 +181,16 @@ def _table(db: Connection, arena: Arena, now: int) -> Table:
     """Read the standings, after closing an arena whose last game has ended or is too late."""
     if not arena.is_over and now >= arena.ends_at:
         lock(db, arena.channel_id)  # A pair may be in the making.
-        if now > arena.ends_at + OVERTIME_SECONDS or not _has_live_game(db, arena):
+        if now > arena.scores_until or not _has_live_game(db, arena):
             arena = gatherings.change(db, arena, is_over=True)
     return Table(arena, ranked(entrants.of_arena(db, arena.id)), now)
 
 
 def _require_open(arena: Arena, now: int) -> None:
-    if arena.is_over or now > arena.ends_at + OVERTIME_SECONDS:
+    if arena.is_over or now > arena.scores_until:
         raise Refused("arena over", arena_id=arena.id)
     if now >= arena.ends_at:
-        raise Refused("arena closed", arena_id=arena.id, until=arena.ends_at + OVERTIME_SECONDS)
+        raise Refused("arena closed", arena_id=arena.id, until=arena.scores_until)
 
 
 def _has_live_game(db: Connection, arena: Arena) -> bool:
@@ -236,7 +236,7 @@ def _pair(
 def _wait(db: Connection, arena: Arena, player: Entrant, now: int, *, has_choice: bool) -> Wait:
     # Pressing again renews a wait, as if it had begun half a minute ago at the most. That keeps
     # the right to a repeat, for the price of a slightly shorter wait and one's place in the line.
-    waited = now - (player.waiting_since or now) if is_waiting(player, now) else 0
+    waited = seconds_waited(player, now)
     since = now - min(waited, REPEAT_SECONDS)
     entrants.change(db, player, waiting_since=since, has_left=False)
     is_avoiding = has_choice and player.last_opponent is not None and waited < REPEAT_SECONDS

@@ -13,7 +13,7 @@ from bot.game import ultimate
 from bot.game.rules import Square
 from bot.game.squares import parse_square
 from bot.model import CROWD, Game
-from bot.sessions.admission import has_role, require_rested, require_welcome
+from bot.sessions.admission import require_rested, require_role, require_welcome
 from bot.sessions.gathering import find_here, opening, require_organiser
 from bot.sessions.request import Refused, Request
 from bot.sessions.turns import place
@@ -170,14 +170,15 @@ def end_early(db: Connection, request: Request, crowd_id: int, *, is_admin: bool
     return _read_votes(db, crowd)
 
 
+def _is_to_move(crowd: Crowd) -> bool:
+    return as_game(crowd).player_to_move == CROWD and not crowd.is_over
+
+
 def _open_vote(db: Connection, request: Request, crowd_id: int) -> Crowd:
-    server = servers.load(db, request.guild_id)
-    if request.can_post and not has_role(server, request.role_ids):
-        raise Refused("wrong role", server=server)
+    require_role(request, servers.load(db, request.guild_id))
     lock(db, crowd_id, is_shared=True)
     crowd = find_here(db, request, Crowd, crowd_id)
-    is_late = request.now >= due_at(crowd, request.shard.connected_at)
-    if crowd.is_over or is_late or as_game(crowd).awaits_computer:
+    if not _is_to_move(crowd) or request.now >= due_at(crowd, request.shard.connected_at):
         raise Refused("vote closed")
     return crowd
 
@@ -196,8 +197,7 @@ def _poll(db: Connection, crowd: Crowd, now: int, back_at: int) -> Poll:
     """Read the votes, after dealing with whatever has come due."""
 
     def is_due(crowd: Crowd) -> bool:
-        takes_votes = not (crowd.is_over or as_game(crowd).awaits_computer)
-        return takes_votes and now >= due_at(crowd, back_at)
+        return _is_to_move(crowd) and now >= due_at(crowd, back_at)
 
     if is_due(crowd):
         lock(db, crowd.id)

@@ -19,11 +19,16 @@ def is_waiting(entrant: Entrant, now: int) -> bool:
     return entrant.waiting_since is not None and now < entrant.waiting_since + WAIT_SECONDS
 
 
+def seconds_waited(entrant: Entrant, now: int) -> int:
+    """Return how long an entrant has been waiting, or 0 if they are not."""
+    return now - (entrant.waiting_since or now) if is_waiting(entrant, now) else 0
+
+
 def choose_opponent(
     player: Entrant, entrants: Iterable[Entrant], playing: Collection[int], now: int
 ) -> Entrant | None:
     """Pick somebody who is waiting. `playing` has the ids of those who are in an arena game."""
-    has_waited = is_waiting(player, now) and now >= (player.waiting_since or 0) + REPEAT_SECONDS
+    has_waited = seconds_waited(player, now) >= REPEAT_SECONDS
     avoided = {player.user_id, None if has_waited or not playing else player.last_opponent}
 
     def unsuitability(other: Entrant) -> tuple[bool, int, int]:

@@ -48,10 +48,9 @@ def add(db: Connection, entrant: Entrant) -> Entrant:
     return entrant
 
 
-def change(db: Connection, entrant: Entrant, **changes: Any) -> Entrant:
+def change(db: Connection, entrant: Entrant, **changes: Any) -> None:
     """Write these fields alone, so that a point scored in the meantime stands."""
     send(db, _UPDATE, user=entrant.user_id, arena=entrant.arena_id, **changes)
-    return entrant._replace(**changes)
 
 
 def remove(db: Connection, entrant: Entrant) -> None:

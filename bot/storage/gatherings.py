@@ -14,6 +14,8 @@ from bot.storage.schema import arenas, crowds
 
 G = TypeVar("G", bound="Gathering")
 
+_OVERTIME_SECONDS = 5 * 60
+
 
 @dataclass(frozen=True, kw_only=True)
 class Gathering:
@@ -44,6 +46,11 @@ class Arena(Gathering):
     minutes: int  # As it was asked for, even if it is ended early.
     ends_at: int  # From then on nobody is paired.
     is_announced: bool = False  # Whether a worker has taken on posting the podium.
+
+    @property
+    def scores_until(self) -> int:
+        """The last moment at which a game that was under way at the end can finish and score."""
+        return self.ends_at + _OVERTIME_SECONDS
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,7 +20,7 @@ from bot.screens.screen import Screen
 from bot.screens.starting import UNSEEN
 from bot.screens.words import PACE_NAMES
 from bot.sessions import arenas, gathering
-from bot.sessions.arena_scores import OVERTIME_SECONDS, Scored
+from bot.sessions.arena_scores import Scored
 from bot.sessions.arenas import ARENA_PACES, LEAST_MINUTES, MOST_MINUTES, Table, Wait
 from bot.sessions.request import Outcome, Refusal, Refused
 from bot.storage import gatherings
@@ -107,11 +107,14 @@ async def repost(responder: Responder, interaction: discord.Interaction, arena_i
 
 @feature.button(screens.REFRESH, who=anyone)
 async def refresh(responder: Responder, interaction: discord.Interaction, arena_id: int) -> None:
-    async with _redrawing(responder, interaction, arena_id):
-        if is_private_press(interaction):
-            await show(responder, interaction, arena_id)
-        else:
-            await responder.run(interaction, arenas.visit, arena_id)
+    if is_private_press(interaction):
+        await show(responder, interaction, arena_id)
+        return
+    table = await responder.run(interaction, arenas.visit, arena_id)
+    try:
+        await responder.bulletins.answer(interaction, table.arena, _draw(table))
+    finally:
+        _tend_soon(responder, arena_id)
 
 
 @feature.button(screens.ASK_TO_END, who=anyone)
@@ -188,7 +191,7 @@ async def _tend(responder: Responder, arena_id: int) -> int | None:
     if not await responder.bulletins.show(arena, _draw(table)):
         return responder.now() + RETRY_SECONDS
     if not arena.is_over:
-        return arena.ends_at if table.now < arena.ends_at else arena.ends_at + OVERTIME_SECONDS + 1
+        return arena.ends_at if table.now < arena.ends_at else arena.scores_until + 1
     if table.has_points and not arena.is_announced and not await _post_podium(responder, table):
         return responder.now() + RETRY_SECONDS
     await run(partial(gathering.settle, gathering=arena))
