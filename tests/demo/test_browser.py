@@ -21,6 +21,10 @@ OFFLINE = ["--disable-gpu", "--disable-quic", "--no-proxy-server"]
 PATIENCE = 120  # Seconds, which only a failing test uses up.
 DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 664}
 SQUARES, FREE = [column + row for row in "123" for column in "ABC"], "▫️"
+IS_LATER_MESSAGE_SHOWN = """before => {
+    const last = [...document.querySelectorAll(".channel-message")].at(-1);
+    return last && BigInt(last.dataset.messageId) > BigInt(before);
+}"""
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM, reason="needs chromium on the PATH, or CHROMIUM_BIN set to such a browser"
@@ -69,7 +73,8 @@ async def answer_to(page, line):
     """Enter a line, and wait for a new message and for the bot to finish with it."""
     before = await newest(page).get_attribute("data-message-id")
     await enter(page, line)
-    await expect(newest(page)).not_to_have_attribute("data-message-id", before)
+    # While the page swaps one board for the next, an older message is the last for a moment.
+    await page.wait_for_function(IS_LATER_MESSAGE_SHOWN, arg=before)
     await expect(newest(page)).not_to_contain_text("thinking")
     return newest(page)
 
