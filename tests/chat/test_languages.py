@@ -118,9 +118,9 @@ async def tour(fake, client, locale):
 
     async def press(user, message, action):
         button = next(b for b in message.buttons if b["custom_id"].startswith(f"ttt:{action}"))
-        message = (await fake.press(user, message, button["custom_id"])).message
+        sent = await fake.press(user, message, button["custom_id"])
         await client.wait(1)
-        return message
+        return (sent.message, *sent.followups)[-1]
 
     for name in ("help", "stats", "leaderboard", "board", "forget", "open", "resign"):
         await run(name)
@@ -157,7 +157,7 @@ async def tour(fake, client, locale):
     await run("stats", bob, player=ann)
 
     await run("leaderboard", period="month")
-    await tour_gatherings(fake, client, run, ann, bob)
+    await tour_gatherings(client, run, press, ann, bob)
 
     for name in ("channels", "roles"):
         await fake.pick(ann, await run(f"ttt-admin {name}"), *range(10**18, 10**18 + 25))
@@ -169,13 +169,7 @@ async def tour(fake, client, locale):
     return seen
 
 
-async def tour_gatherings(fake, client, run, ann, bob):
-    async def press(user, message, action):
-        button = next(b for b in message.buttons if b["custom_id"].startswith(f"ttt:{action}"))
-        sent = await fake.press(user, message, button["custom_id"])
-        await client.wait(2)
-        return (sent.message, *sent.followups)[-1]
-
+async def tour_gatherings(client, run, press, ann, bob):
     arena = await run("arena", minutes=5)
     await run("arena")
     for user in (ann, bob, *(replace(ann, id=10**18 + n) for n in range(3, 19))):

@@ -10,6 +10,10 @@ def people(count, first=1000):
     return [User(number) for number in range(first, first + count)]
 
 
+ANN, BOB, CY, DI = people(4)
+MINUTE = 60
+
+
 def standings(message):
     """Each player's points by id, the leader first."""
     lines = re.findall(r"(?m)^`.\d` \*\*(\d+)\*\* <@(\d+)>", message.text)
@@ -44,3 +48,37 @@ async def win(client, board, winner):
     x, o = players(board)
     await client.fake.take_turns(board, x, o, HOST_WINS if winner == x else "A3 A1 A2 B1 C3 C1")
     await client.idle()
+
+
+async def open_arena(client, kind="server", place=None, user=ANN, **options):
+    place = place or client.fake.place(kind)
+    sent = await client.fake.command(user, place, "arena", **{"variant": "classic"} | options)
+    await client.idle()
+    return sent.message
+
+
+async def pair(client, message, one, other, button="Join"):
+    await press(client, one, message, button)
+    return public_answer(await press(client, other, message, button))
+
+
+def podiums(fake, arena):
+    return [m for m in fake.history(arena.place) if "The arena is over" in m.text]
+
+
+async def open_crowd(client, kind="server", place=None, **options):
+    options = {"seconds": MINUTE, "level": "master"} | options
+    sent = await client.fake.command(ANN, place or client.fake.place(kind), "crowd", **options)
+    await client.idle()
+    return sent.message
+
+
+async def decide(client, board, votes):
+    """Have some people vote, and let the vote close."""
+    for user, square in votes.items():
+        await press(client, user, board, square)
+    await client.wait(MINUTE + 2)
+
+
+def crosses(board):
+    return {name for name, mark in board.marks.items() if mark == "X"}
