@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import mean, median
 
 from tests.support.loopback import loopback, until
 from tests.support.payloads import User
@@ -29,8 +29,8 @@ async def classic_taps(fake, users, until_done):
 
 
 async def ultimate_turns(fake, users, count):
-    """Move in many games in the same instant. Return the acknowledgements' and answers' times."""
-    rng, acknowledged, answered = Random(1), [], []
+    """Move in many games in the same instant. Return each tap's requests and answer's time."""
+    rng, taps, answered = Random(1), [], []
     options = {"variant": "ultimate", "level": "master", "first": "me"}
     players = [User(next(users)) for _ in range(count)]
     boards = [(await fake.command(p, fake.place(), "start", **options)).message for p in players]
@@ -42,12 +42,12 @@ async def ultimate_turns(fake, users, count):
             tap = await fake.tap(player, board, rng.choice(board.free_squares))
             while "thinking" in board.text:  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
-            acknowledged.append(tap.took)
+            taps.append(tap)
             answered.append(time.monotonic() - tap.sent)
 
     for _ in range(TURNS):
         await asyncio.gather(*map(move, players, boards))
-    return acknowledged, answered
+    return [sum(f"secret-{tap.id}" in line for line in fake.requests) for tap in taps], answered
 
 
 async def solving(fake, users):
@@ -91,8 +91,8 @@ async def main(folder):
         print(f"Solved in {await beside_classic('while solving', solving(fake, users)):.1f} s")
         for count in (1, ULTIMATE_GAMES):
             turns = ultimate_turns(fake, users, count)
-            acknowledged, answered = await beside_classic(f"beside {count} Ultimate", turns)
-            print(f"  own move: {spread(acknowledged)}; answer: {spread(answered)}")
+            requests, answered = await beside_classic(f"beside {count} Ultimate", turns)
+            print(f"  answer: {spread(answered)}; {mean(requests):.2f} requests a tap")
         figures = await review(fake, users)
         print("Review of {} moves: acknowledged in {:.2f} s, shown in {:.1f} s".format(*figures))
         engine = int(re.search(r"engine as process (\d+)", worker.output)[1])

@@ -3,16 +3,13 @@
 The parts `rules` and `match` need OpenSpiel, and `cost` needs Linux.
 """
 
-import argparse
 import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import pairwise
-from math import sqrt
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -20,23 +17,19 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 from typing import Any
 
-from bench.levels import score
+from bench.matches import SEED_BITS, beginner, computer, results, run_parts, summary
 from bot.computer import mcts, search
-from bot.computer.levels import LEVELS, Level
+from bot.computer.levels import LEVELS
+from bot.computer.player import THINKING_SECONDS
 from bot.game import ultimate
 from bot.game.rules import Moves, Square, side_to_move
-
-Player = Callable[[Moves, Random], Square]
 
 DEPTH = 6
 RANDOM_GAMES = 10_000
 MATCH_GAMES = 300
 LADDER_GAMES = 200
 SECONDS = 0.04  # For each move of a match.
-SECONDS_IN_THE_BOT = 0.6
 OPENSPIEL_EXPLORATION = 1.0
-SEED_BITS = 31
-Z_95 = 1.96
 
 
 def sequences(moves: Moves, length: int) -> int:
@@ -45,38 +38,6 @@ def sequences(moves: Moves, length: int) -> int:
     if length == 1:
         return len(legal)
     return sum(sequences((*moves, square), length - 1) for square in legal)
-
-
-def beginner(moves: Moves, rng: Random) -> Square:
-    """Take a small board if possible, else play at random."""
-    legal, big_board = ultimate.legal_moves(moves), ultimate.big_board(moves)
-    taking = [square for square in legal if ultimate.big_board((*moves, square)) != big_board]
-    return rng.choice(taking or legal)
-
-
-def computer(level: Level, seconds: float) -> Player:
-    """Return a level as a player."""
-    return lambda moves, rng: search.choose_move(moves, level, seconds, rng.getrandbits(SEED_BITS))
-
-
-def results(player: Player, opponent: Player, games: int) -> Counter[str]:
-    """Count the player's wins, draws and losses, with sides alternating."""
-    rng, tally = Random(1), Counter[str]()
-    for number in range(games):
-        side, moves = number % 2, ()
-        while ultimate.legal_moves(moves):
-            moves += ((player if side_to_move(moves) == side else opponent)(moves, rng),)
-        tally[{side: "won", None: "drawn"}.get(ultimate.winner(moves), "lost")] += 1
-    return tally
-
-
-def summary(tally: Counter[str]) -> str:
-    """Give the score with Wilson's 95% interval, which draws only make more cautious."""
-    mean, weight = score(tally), Z_95**2 / tally.total()
-    centre = (mean + weight / 2) / (1 + weight)
-    margin = sqrt(weight * mean * (1 - mean) + weight**2 / 4) / (1 + weight)
-    counts = ", ".join(f"{tally[key]} {key}" for key in ("won", "drawn", "lost"))
-    return f"{counts}: {mean:.1%} (95% interval {centre - margin:.1%} to {centre + margin:.1%})"
 
 
 def counts() -> None:
@@ -182,8 +143,8 @@ def _cost_here() -> str:
     ready = perf_counter() - began
     simulations, late, began = 0, 0.0, process_time()
     for square in ultimate.legal_moves(())[::8]:
-        due = perf_counter() + SECONDS_IN_THE_BOT
-        simulations += mcts.simulations_run(search.grow_tree((square,), SECONDS_IN_THE_BOT, square))
+        due = perf_counter() + THINKING_SECONDS
+        simulations += mcts.simulations_run(search.grow_tree((square,), THINKING_SECONDS, square))
         late = max(late, perf_counter() - due)
     speed = simulations / (process_time() - began)
     search.judge_moves((), seconds=10, seed=1)  # Long enough to fill the tree.
@@ -230,13 +191,5 @@ def _openspiel_squares(state: Any) -> tuple[Square, ...]:
     return tuple(sorted(ultimate.join(small, 3 * row + column) for small, row, column in places))
 
 
-PARTS = {part.__name__: part for part in (counts, rules, match, ladder, cost)}
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="part", help=", ".join(PARTS))
-    names = parser.parse_args().parts or list(PARTS)
-    if unknown := set(names) - set(PARTS):
-        parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    for name in names:
-        PARTS[name]()
+    run_parts(__doc__, counts, rules, match, ladder, cost)

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.support.loopback import loopback
+from tests.support.loopback import loopback, until
 from tests.support.payloads import User
 from tests.support.workers import SITE, Process
 
@@ -15,6 +15,9 @@ async def play(ttt, folder):
         started = await fake.command(User(1), fake.place(), "start", first="me", level="master")
         await fake.tap(User(1), started.message, "A1")
         assert started.message.marks == {"A1": "X", "B2": "O"}
+        options = {"variant": "ultimate", "first": "opponent"}  # This needs the weights.
+        board = (await fake.command(User(1), fake.place(), "start", **options)).message
+        await until(lambda: board.marks)
         in_german = await fake.command(User(1, locale="de"), fake.place(), "help")
         assert in_german.notice != (await fake.command(User(1), fake.place(), "help")).notice
 

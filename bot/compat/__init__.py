@@ -34,8 +34,12 @@ MOVED: dict[str, tuple[str, ...]] = {
     "bot.chat.sweeper": (RETIRED,),
     "bot.chat.thinker": (RETIRED,),
     "bot.chat.wire": (RETIRED,),
+    "bot.computer.playouts": ("bot.compat.playouts",),
     # These still exist, and have lost only some names.
+    "bot.computer.compiling": ("bot.compat.search",),
+    "bot.computer.mcts": ("bot.compat.search",),
     "bot.screens.board": (RETIRED,),
+    "bot.screens.coach": ("bot.screens.reviews",),
     "bot.screens.commentary": ("bot.screens.words",),
     "bot.screens.notices": ("bot.screens.forgetting", "bot.screens.starting", RETIRED),
     "bot.screens.pad": ("bot.screens.looks",),

@@ -26,9 +26,9 @@ TURN = IN_PLAY + 1  # How many moves have been played.
 STATE_SIZE = TURN + 1
 
 # Tables, indexed by mask.
-_LINES = [sum(1 << cell for cell in line) for line in classic.LINES]
+LINES = [sum(1 << cell for cell in line) for line in classic.LINES]
 _MEMBERS = [[n for n in range(NINE) if mask >> n & 1] for mask in range(ALL + 1)]
-HAS_LINE = array("h", (any(mask & line == line for line in _LINES) for mask in range(ALL + 1)))
+HAS_LINE = array("h", (any(mask & line == line for line in LINES) for mask in range(ALL + 1)))
 COMPLETING = array(
     "h", (sum(HAS_LINE[mask | 1 << n] << n for n in range(NINE)) for mask in range(ALL + 1))
 )

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from bot.computer.player import Prospects
+from bot.computer.player import Prospects, is_exact
+from bot.computer.solver import score_moves
 from bot.game.rules import Moves, Rules, Side, Square, other, side_to_move
 
 Why = Literal[
@@ -62,6 +63,36 @@ def fatal_mistake(mistakes: Sequence[Mistake], loser: Side) -> Mistake | None:
         elif turn % 2 == loser and after < 50:
             lasting.append(mistake)
     return max(lasting, key=lambda mistake: mistake[2] - mistake[3], default=None)
+
+
+def threats(rules: Rules, moves: Moves) -> list[Square]:
+    """Return the squares with which the side that just moved wins next, unless it is stopped."""
+    wins = (_winning_moves(rules, (*moves, reply)) for reply in rules.legal_moves(moves))
+    return sorted(set[Square]().union(*wins))
+
+
+def missed_block(rules: Rules, moves: Moves) -> Square | None:
+    """Return the square that the last move left to the opponent, if taking it stopped every win."""
+    before = moves[:-1]
+    blocks = _winning_moves(rules, moves).intersection(rules.legal_moves(before))
+    return next((each for each in blocks if not _winning_moves(rules, (*before, each))), None)
+
+
+def stronger_move(rules: Rules, moves: Moves, prospects: Prospects) -> Square | None:
+    """Return a move that surely wins sooner than the last one, or holds out longer, if one does.
+
+    The prospects are those before the last move.
+    """
+    before, played = moves[:-1], moves[-1]
+    best, _ = advise(rules, before, prospects)
+    if is_exact(rules):
+        scores = score_moves(rules, before)
+        best = max(scores, key=lambda square: (scores[square], square == best))
+        return best if scores[best] > scores[played] else None
+    # A search does not measure every line, so only the next move is sure.
+    was_won_now = best in _winning_moves(rules, before) and rules.winner(moves) is None
+    is_lost_now = _winning_moves(rules, moves) and not _winning_moves(rules, (*before, best))
+    return best if was_won_now or is_lost_now else None
 
 
 def _winning_moves(rules: Rules, moves: Moves) -> set[Square]:

@@ -7,23 +7,27 @@ from functools import cache
 from importlib import import_module
 from inspect import getsource
 from threading import Thread
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any, cast
 from zlib import crc32
 
-from bot.computer import bitboards, mcts, playouts
+from bot.compat import retired_from
+from bot.computer import bitboards, features, mcts, network
+
+__getattr__ = retired_from(__name__)
 
 Kernel = Callable[..., None]
-"""`mcts.grow`, compiled or not."""
+"""`mcts.deepen`, compiled or not."""
 
 log = logging.getLogger(__name__)
 
-_SOURCES = (bitboards, playouts, mcts)
+_SOURCES = (bitboards, features, network, mcts)
 
 # Nothing divides by zero or allocates, so checks for the one and reference counts can go.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 # Python never calls the inner functions, and wrappers for it would cost memory to compile.
-_INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True}
+# Passing arrays to them costs more than most of them do, so they are inlined.
+_INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
 
 _compiled: list[Kernel] = []
 
@@ -44,9 +48,9 @@ def is_compiling() -> bool:
     return _compiler().is_alive()
 
 
-def fastest_kernel() -> Kernel:
+def fastest_search() -> Kernel:
     """Return the compiled search if it is ready, else the same function uncompiled."""
-    return _compiled[0] if _compiled else mcts.grow
+    return _compiled[0] if _compiled else mcts.deepen
 
 
 @cache
@@ -65,24 +69,29 @@ def _compile_if_possible() -> None:
         log.exception("The Ultimate search could not be compiled, and runs uncompiled.")
 
 
-def _compile() -> Kernel:
+def compile_together(*modules: ModuleType) -> dict[str, Any]:
+    """Return the search's names, and those of further modules, ready for compiled code to use."""
     numba, numpy = import_module("numba"), import_module("numpy")
     # Compile copies that see only each other, because the originals may be searching meanwhile.
     names: dict[str, Any] = {}
-    for module in _SOURCES:
+    for module in (*_SOURCES, *modules):
         names |= vars(module)
     for name, value in names.items():
-        if isinstance(value, FunctionType):
+        if isinstance(value, FunctionType) and not name.startswith("__"):
             names[name] = numba.njit(FunctionType(value.__code__, names), **_INNER_OPTIONS)
         elif isinstance(value, array):
             names[name] = numpy.array(value)  # Numba takes only these as constant tables.
+    return names
 
-    grow = FunctionType(mcts.grow.__code__, names)
+
+def _compile() -> Kernel:
+    numba = import_module("numba")
+    deepen = FunctionType(mcts.deepen.__code__, compile_together())
     # Numba's cache notices changes to one file only, but it keeps different names apart.
-    grow.__qualname__ += f"_{crc32(''.join(map(getsource, _SOURCES)).encode()):x}"
-    row, tree = numba.typeof(array("q")), numba.typeof(memoryview(array("i")))
-    signature = numba.void(tree, row, row, row, row, row, numba.int64)
+    deepen.__qualname__ += f"_{crc32(''.join(map(getsource, _SOURCES)).encode()):x}"
+    tree, numbers, state = (numba.typeof(memoryview(array(code))) for code in "ihq")
+    signature = numba.void(tree, numbers, state, state, numbers, numba.int64)
     try:
-        return cast(Kernel, numba.njit(signature, cache=True, **_OPTIONS)(grow))
+        return cast(Kernel, numba.njit(signature, cache=True, **_OPTIONS)(deepen))
     except (RuntimeError, OSError):  # There is nowhere to keep a cache.
-        return cast(Kernel, numba.njit(signature, **_OPTIONS)(grow))
+        return cast(Kernel, numba.njit(signature, **_OPTIONS)(deepen))

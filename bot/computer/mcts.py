@@ -1,16 +1,18 @@
-"""Monte Carlo tree search that also proves results (MCTS-solver), written for numba to compile.
+"""A tree search that asks the network about its leaves and also proves results, for numba.
 
 A tree is one row of integers, and a node is the index of its first field. Siblings lie side by
-side. A node's points and proof are those of the side whose move led to it.
+side. A node's value, points and proof are those of the side whose move led to it.
 """
 
 from collections.abc import MutableSequence
 from math import log, sqrt
 
+from bot.compat import retired_from
 from bot.computer.bitboards import (
     COUNT,
     IN_PLAY,
     NINE,
+    STATE_SIZE,
     TURN,
     State,
     can_win_now,
@@ -21,20 +23,27 @@ from bot.computer.bitboards import (
     mover,
     play,
 )
-from bot.computer.playouts import DRAW, LOSS, WIN, Dice, first_impression, play_out
+from bot.computer.features import Numbers
+from bot.computer.network import judge_move, look_at
+
+__getattr__ = retired_from(__name__)
 
 Tree = MutableSequence[int]
 Node = int
 
-# A node's fields. Its children run from FIRST_CHILD up to CHILDREN_END.
-MOVE, VISITS, POINTS, PROOF, FIRST_CHILD, CHILDREN_END = range(6)
-NODE_SIZE = 6
+# A node's fields. Its children run from FIRST_CHILD up to CHILDREN_END. Its VALUE is the network's
+# while it is a leaf, and then follows from its best child's. Each visit adds that to its POINTS.
+MOVE, VISITS, POINTS, PROOF, FIRST_CHILD, CHILDREN_END, VALUE = range(7)
+NODE_SIZE = 7
+
+LOSS, DRAW, WIN = 0, 2048, 4096  # The range of a value.
 
 USED = 0  # Where a tree keeps the index at which its unused part begins.
 ROOT: Node = 1
 
 SQUARES = NINE * NINE
 LONGEST_PATH = SQUARES + 1
+STATES_SIZE = 2 * STATE_SIZE + LONGEST_PATH
 
 # A proof is positive for a win and negative for a loss, and further from 0 the sooner the game
 # ends. So the highest proof is the best, and the other side's view of it is its negation.
@@ -42,41 +51,45 @@ DRAWN = 0
 _AFTER_THE_END = SQUARES + 1
 UNPROVEN = -_AFTER_THE_END
 
-_EXPLORATION = 0.5
-_IMAGINED_VISITS = 16  # A new node starts as if this many games had borne out its first impression.
-_VISITS_AS_LEAF = 2  # Most leaves are soon abandoned, so children would be wasted on them.
+_EXPLORATION = 0.18
+_DOUBT = 0.2  # The share of its score that a move with only one visit is not trusted with.
 
 
-def grow(
-    tree: Tree,
-    start: State,
-    state: State,
-    scratch: State,
-    path: MutableSequence[Node],
-    dice: Dice,
-    simulations: int,
+def deepen(
+    tree: Tree, weights: Numbers, start: State, states: State, room: Numbers, simulations: int
 ) -> None:
-    """Run simulations from `start`, stopping early at a proof. A new tree is all zeros.
+    """Expand so many leaves, stopping early at a proof or a full tree. A new tree is all zeros.
 
-    `state`, `scratch` and `path` are room to work in, so that nothing is allocated here.
+    `states` and `room` are space to work in, so that nothing is allocated here.
     """
+    state, after, path = states[:STATE_SIZE], states[STATE_SIZE:], states[2 * STATE_SIZE :]
     if not tree[USED]:
-        tree[USED] = ROOT + NODE_SIZE
-        tree[ROOT + VISITS] = _IMAGINED_VISITS
-        _expand(tree, ROOT, start, scratch)
+        tree[USED], tree[ROOT + PROOF] = ROOT + NODE_SIZE, UNPROVEN
+        simulations += 1  # Expanding the root is not counted.
     for _ in range(simulations):
-        if is_proven(tree, ROOT):
+        if is_finished(tree):
             break
         copy(start, state)
-        depth = _descend(tree, state, scratch, path)
-        _back_up(tree, path, depth, _evaluate(tree, path[depth], state, dice))
-    if is_proven(tree, ROOT):
-        _look_for_a_quicker_win(tree, start, state, scratch)
+        depth = _descend(tree, state, path)
+        _expand(tree, path[depth], weights, state, after, room)
+        _back_up(tree, path, depth)
+    if is_proven(tree, ROOT):  # Expanding its children shows any win that takes only one more move.
+        for child in children(tree, ROOT):
+            if _has_room(tree) and not (tree[child + FIRST_CHILD] or is_proven(tree, child)):
+                copy(start, state)
+                _play_move_to(tree, child, state)
+                _expand(tree, child, weights, state, after, room)
+                _review(tree, child)
+
+
+def is_finished(tree: Tree) -> bool:
+    """Say whether searching on would change nothing."""
+    return is_proven(tree, ROOT) or not _has_room(tree)
 
 
 def simulations_run(tree: Tree) -> int:
     """Return how many simulations have gone into a tree."""
-    return tree[ROOT + VISITS] - _IMAGINED_VISITS
+    return tree[ROOT + VISITS] - 1
 
 
 def children(tree: Tree, node: Node) -> range:
@@ -96,48 +109,52 @@ def move_to(tree: Tree, node: Node) -> tuple[int, int]:
 
 def score(tree: Tree, node: Node) -> float:
     """Return a node's worth from 0 to 1: exact if it is proven, else its record."""
+    return tree[node + VALUE] / WIN if is_proven(tree, node) else record(tree, node)
+
+
+def reliable_score(tree: Tree, node: Node) -> float:
+    """Return a node's score, less the doubt that is left after its visits."""
     if is_proven(tree, node):
-        return _proven_points(tree[node + PROOF]) / WIN
-    return record(tree, node)
+        return score(tree, node)
+    return record(tree, node) * (1 - _DOUBT / sqrt(tree[node + VISITS]))
 
 
 def record(tree: Tree, node: Node) -> float:
-    """Return a node's share of the points so far. Its imagined visits keep that off 0 and 1."""
+    """Return the mean of a node's values so far. The network's first one keeps that off 0 and 1."""
     return tree[node + POINTS] / (WIN * tree[node + VISITS])
 
 
-def _descend(tree: Tree, state: State, scratch: State, path: MutableSequence[Node]) -> int:
-    """Play down to a leaf or a proven node, note the way in `path`, and return its depth."""
+def _descend(tree: Tree, state: State, path: MutableSequence[Node]) -> int:
+    """Play down to a leaf that is not proven, note the way in `path`, and return its depth."""
     node, depth = ROOT, 0
     path[depth] = node
-    while tree[node + FIRST_CHILD] and not is_proven(tree, node):
+    while tree[node + FIRST_CHILD]:
         node, depth = _most_promising_child(tree, node), depth + 1
         path[depth] = node
         _play_move_to(tree, node, state)
-        if tree[node + VISITS] >= _IMAGINED_VISITS + _VISITS_AS_LEAF and _can_expand(tree, node):
-            _expand(tree, node, state, scratch)
     return depth
 
 
 def _most_promising_child(tree: Tree, node: Node) -> Node:
-    """Choose by upper confidence bound. An unproven node has a child that is not proven lost."""
+    """Choose by upper confidence bound. An unproven node has a child that is not proven."""
     curiosity = _EXPLORATION * sqrt(log(tree[node + VISITS]))
     best, highest = node, -1.0
     for child in children(tree, node):
-        if is_proven(tree, child) and tree[child + PROOF] < DRAWN:
-            continue
-        bound = score(tree, child) + curiosity / sqrt(tree[child + VISITS])
-        if bound > highest:
-            best, highest = child, bound
+        if not is_proven(tree, child):
+            bound = record(tree, child) + curiosity / sqrt(tree[child + VISITS])
+            if bound > highest:
+                best, highest = child, bound
     return best
 
 
-def _can_expand(tree: Tree, node: Node) -> bool:
-    has_room = tree[USED] + SQUARES * NODE_SIZE <= len(tree)
-    return has_room and not tree[node + FIRST_CHILD] and not is_proven(tree, node)
+def _has_room(tree: Tree) -> bool:
+    return tree[USED] + SQUARES * NODE_SIZE <= len(tree)
 
 
-def _expand(tree: Tree, node: Node, state: State, after: State) -> None:
+def _expand(
+    tree: Tree, node: Node, weights: Numbers, state: State, after: State, room: Numbers
+) -> None:
+    look_at(weights, room, state)
     child = tree[node + FIRST_CHILD] = tree[USED]
     for nth_board in range(COUNT[state[IN_PLAY]]):
         small = member(state[IN_PLAY], nth_board)
@@ -146,13 +163,16 @@ def _expand(tree: Tree, node: Node, state: State, after: State) -> None:
             cell = member(cells, nth_cell)
             copy(state, after)
             play(after, small, cell)
-            tree[child + MOVE] = small * NINE + cell
-            tree[child + VISITS] = _IMAGINED_VISITS
-            tree[child + POINTS] = round(_IMAGINED_VISITS * WIN * first_impression(state, after))
-            tree[child + PROOF] = _proof_at_a_glance(after)
+            proof = _proof_at_a_glance(after)
+            if proof == UNPROVEN:
+                value = 1 + int((WIN - 2) * judge_move(weights, room, state, after, small, cell))
+            else:
+                value = WIN if proof > DRAWN else LOSS if proof < DRAWN else DRAW
+            tree[child + MOVE], tree[child + PROOF] = small * NINE + cell, proof
+            tree[child + VISITS], tree[child + FIRST_CHILD], tree[child + CHILDREN_END] = 1, 0, 0
+            tree[child + VALUE] = tree[child + POINTS] = value
             child += NODE_SIZE
     tree[USED] = tree[node + CHILDREN_END] = child
-    _prove(tree, node)
 
 
 def _proof_at_a_glance(state: State) -> int:
@@ -164,44 +184,25 @@ def _proof_at_a_glance(state: State) -> int:
     return UNPROVEN if state[IN_PLAY] else DRAWN
 
 
-def _prove(tree: Tree, node: Node) -> None:
-    """Settle a node if one of its children wins, or all of them are settled."""
-    best, all_proven = UNPROVEN, True
+def _review(tree: Tree, node: Node) -> None:
+    """Take a node's value from its children. It is proven if one of them wins, or all are."""
+    value, proof, all_proven = LOSS, UNPROVEN, True
     for child in children(tree, node):
-        best = max(best, tree[child + PROOF])
+        value, proof = max(value, tree[child + VALUE]), max(proof, tree[child + PROOF])
         all_proven &= is_proven(tree, child)
-    tree[node + PROOF] = -best if best > DRAWN or all_proven else UNPROVEN
+    tree[node + VALUE] = WIN - value
+    if proof > DRAWN or all_proven:
+        tree[node + PROOF] = -proof
 
 
-def _evaluate(tree: Tree, node: Node, state: State, dice: Dice) -> int:
-    if is_proven(tree, node):
-        return _proven_points(tree[node + PROOF])
-    return play_out(state, 1 - mover(state), dice)
-
-
-def _back_up(tree: Tree, path: MutableSequence[Node], depth: int, points: int) -> None:
+def _back_up(tree: Tree, path: MutableSequence[Node], depth: int) -> None:
     for level in range(depth, -1, -1):
         node = path[level]
-        if level < depth and is_proven(tree, path[level + 1]):
-            _prove(tree, node)
+        _review(tree, node)
         tree[node + VISITS] += 1
-        tree[node + POINTS] += points
-        points = WIN - points
-
-
-def _look_for_a_quicker_win(tree: Tree, start: State, state: State, scratch: State) -> None:
-    """Expand the root's children, which shows any win that takes only one more move."""
-    for child in children(tree, ROOT):
-        if _can_expand(tree, child):
-            copy(start, state)
-            _play_move_to(tree, child, state)
-            _expand(tree, child, state, scratch)
+        tree[node + POINTS] += tree[node + VALUE]
 
 
 def _play_move_to(tree: Tree, node: Node, state: State) -> None:
     small, cell = move_to(tree, node)
     play(state, small, cell)
-
-
-def _proven_points(proof: int) -> int:
-    return WIN if proof > DRAWN else LOSS if proof < DRAWN else DRAW

@@ -10,7 +10,7 @@ from bot.game.rules import Moves, Rules, Square
 Prospects = dict[Square, float]
 """The mover's prospects after each move, best first: 1 is a sure win, 0.5 even, 0 a sure loss."""
 
-THINKING_SECONDS = 0.6
+THINKING_SECONDS = 0.2
 
 
 class Player(Protocol):

@@ -1,33 +1,43 @@
 """The computer at Ultimate, which is too big to solve: a search against the clock."""
 
 from array import array
-from math import sqrt
+from functools import cache
 from mmap import ACCESS_COPY, mmap
+from pathlib import Path
 from random import Random
+from struct import unpack
 from time import perf_counter
 from typing import cast
 
-from bot.computer import bitboards, mcts
-from bot.computer.compiling import fastest_kernel, wait_until_compiled, warm_up
+from bot.computer import bitboards, mcts, network
+from bot.computer.compiling import fastest_search, wait_until_compiled, warm_up
+from bot.computer.features import Numbers
 from bot.computer.levels import Level
-from bot.computer.playouts import DICE_BITS
 from bot.game import ultimate
 from bot.game.rules import Moves, Square
 
 __all__ = ["choose_move", "grow_tree", "judge_moves", "prospects", "wait_until_compiled", "warm_up"]
 
-TREE_BYTES = 32 * 2**20  # A full tree stops growing, and goes on refining its estimates.
+WEIGHTS_FILE = Path(__file__).with_name("weights.bin")
+TREE_BYTES = 32 * 2**20  # The search ends when its tree is full.
 
-_MOST_SIMULATIONS: dict[Level, int | None] = {"medium": 30, "hard": 1_000, "master": None}
-_COUNTABLE_SIMULATIONS = 10**8  # A node's points must fit in 32 bits.
-_COMPILED_BATCH = 200  # Simulations between looks at the clock: well under a millisecond.
+_VARIETY = 0.005  # Enough blur to choose differently between moves that are all but equal.
+# How many simulations a level may run, and how blurred its view of their result is.
+_SIGHT: dict[Level, tuple[int | None, float]] = {
+    "medium": (0, 0.7),
+    "hard": (10, 0.15),
+    "master": (None, _VARIETY),
+}
+_COUNTABLE_SIMULATIONS = 500_000  # A node's points must fit in 32 bits.
+_COMPILED_BATCH = 100  # Simulations between looks at the clock: well under a millisecond.
 
 
 def choose_move(moves: Moves, level: Level, seconds: float, seed: int) -> Square:
     """Return the computer's move in a game that is not over."""
     if level == "easy":
         return _short_sighted_move(moves, Random(seed))
-    return next(iter(judge_moves(moves, seconds, seed, _MOST_SIMULATIONS[level])))
+    simulations, blur = _SIGHT[level]
+    return next(iter(prospects(grow_tree(moves, seconds, seed, simulations), seed, blur)))
 
 
 def judge_moves(
@@ -43,41 +53,59 @@ def judge_moves(
 def grow_tree(
     moves: Moves, seconds: float, seed: int, most_simulations: int | None = None
 ) -> mcts.Tree:
-    """Return the tree that grows until time or simulations run out, or the result is proven."""
+    """Return the tree that grows until time, room or simulations run out, or there is a proof.
+
+    Nothing in it is random, so the seed has no effect.
+    """
     deadline = perf_counter() + seconds
     # The system supplies zeroed pages as they are touched, so a short search pays for few.
     tree = cast(mcts.Tree, memoryview(mmap(-1, TREE_BYTES, access=ACCESS_COPY)).cast("i"))
     start = bitboards.replay(moves)
-    room = start[:], start[:], array("q", [0] * mcts.LONGEST_PATH)
-    dice = array("q", [Random(seed).getrandbits(DICE_BITS)])
     left = _COUNTABLE_SIMULATIONS if most_simulations is None else most_simulations
     while True:
-        grow = fastest_kernel()
-        batch = min(left, 1 if grow is mcts.grow else _COMPILED_BATCH)
-        grow(tree, start, *room, dice, batch)
+        batch = min(left, 1 if fastest_search() is mcts.deepen else _COMPILED_BATCH)
+        run_simulations(tree, start, batch)
         left -= batch
-        if not left or mcts.is_proven(tree, mcts.ROOT) or perf_counter() >= deadline:
+        if not left or mcts.is_finished(tree) or perf_counter() >= deadline:
             return tree
 
 
-def prospects(tree: mcts.Tree, seed: int) -> dict[Square, float]:
-    """Return the scores of a tree's first moves, from the best move down."""
-    nodes = list(mcts.children(tree, mcts.ROOT))
-    Random(seed).shuffle(nodes)  # Equal moves would otherwise favour the top left.
-    nodes.sort(key=lambda node: _rank(tree, node), reverse=True)
+def run_simulations(tree: mcts.Tree, start: bitboards.State, simulations: int) -> None:
+    """Deepen a tree, with the compiled search if that is ready."""
+    # The search writes into slices. Those of an array would be copies, and those of a view are not.
+    states = memoryview(array("q", [0]) * mcts.STATES_SIZE)
+    room = memoryview(array("h", [0]) * network.ROOM_SIZE)
+    fastest_search()(tree, weights(), memoryview(array("q", start)), states, room, simulations)
+
+
+@cache
+def weights() -> Numbers:
+    """Return the network's weights, which `python -m training` has learned."""
+    stored = unpack(f"<{network.ROWS * network.HIDDEN}h", WEIGHTS_FILE.read_bytes())
+    return cast(Numbers, memoryview(array("h", stored)))
+
+
+def prospects(tree: mcts.Tree, seed: int, blur: float = _VARIETY) -> dict[Square, float]:
+    """Return the scores of a tree's first moves, from the one that seems best down."""
+    rng, nodes = Random(seed), list(mcts.children(tree, mcts.ROOT))
+    rng.shuffle(nodes)  # Equal proofs would otherwise favour the top left.
+    nodes.sort(key=lambda node: _rank(tree, node, rng.lognormvariate(0, blur)), reverse=True)
     # A move that looks better than the best one has only been lucky in a few visits.
     scores = {node: min(mcts.score(tree, node), mcts.score(tree, nodes[0])) for node in nodes}
     nodes.sort(key=scores.__getitem__, reverse=True)
     return {ultimate.join(*mcts.move_to(tree, node)): scores[node] for node in nodes}
 
 
-def _rank(tree: mcts.Tree, node: mcts.Node) -> tuple[float, int, float]:
+def _rank(tree: mcts.Tree, node: mcts.Node, bias: float) -> tuple[float, int, float]:
     """Rank by the score that can be relied on, then quick wins first and quick losses last.
 
-    Between proven draws, the better record marks the one in which an opponent may go wrong.
+    The bias multiplies the odds of an estimate. Between proven draws, the better record marks
+    the one in which an opponent may go wrong.
     """
-    doubt = 0 if mcts.is_proven(tree, node) else 1 / sqrt(tree[node + mcts.VISITS])
-    return mcts.score(tree, node) / (1 + doubt), tree[node + mcts.PROOF], mcts.record(tree, node)
+    score = mcts.reliable_score(tree, node)
+    if not mcts.is_proven(tree, node):
+        score = bias * score / (bias * score + 1 - score)
+    return score, tree[node + mcts.PROOF], mcts.record(tree, node)
 
 
 def _short_sighted_move(moves: Moves, rng: Random) -> Square:

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from bench.levels import score
-from bench.ultimate import beginner, computer, results
+from bench.matches import beginner, computer, counting, results
 from bot.computer import bitboards, mcts, search
 from bot.computer.levels import LEVELS
 from bot.computer.search import choose_move, judge_moves
@@ -170,14 +170,15 @@ def test_a_finished_game_has_no_moves_to_rate():
 
 
 def test_the_seed_decides_the_result():
-    first, again, other = (judge_moves((40,), AMPLE, seed, 200) for seed in (1, 1, 2))
-    assert list(first.items()) == list(again.items()) != list(other.items())
+    first, again = ([choose_move((), "hard", AMPLE, seed) for seed in range(8)] for _ in range(2))
+    assert first == again
+    assert len(set(first)) > 1
 
 
-def test_a_full_tree_stops_growing_and_the_search_goes_on(compiled, monkeypatch):
+def test_a_full_tree_ends_the_search(compiled, monkeypatch):
     monkeypatch.setattr(search, "TREE_BYTES", 8_192)
     tree = search.grow_tree((), AMPLE, seed=1, most_simulations=5_000)
-    assert mcts.simulations_run(tree) == 5_000
+    assert 0 < mcts.simulations_run(tree) < 5_000
     assert tree[mcts.USED] <= len(tree)
 
 
@@ -187,9 +188,9 @@ def test_without_numba_and_numpy_it_plays_the_very_same_moves(compiled):
         "import sys; sys.modules.update(numba=None, numpy=None)\n"
         "from bot.computer.search import *\n"
         "warm_up(); assert not wait_until_compiled()\n"
-        f"print([judge_moves(moves, {AMPLE}, 1, 300) for moves in {positions}])"
+        f"print([judge_moves(moves, {AMPLE}, 1, 60) for moves in {positions}])"
     )
-    assert printed == str([judge_moves(moves, AMPLE, 1, 300) for moves in positions])
+    assert printed == str([judge_moves(moves, AMPLE, 1, 60) for moves in positions])
 
 
 def test_importing_and_searching_start_no_compiler():
@@ -202,11 +203,8 @@ def test_importing_and_searching_start_no_compiler():
 
 
 def test_each_level_beats_the_one_below(compiled):
-    def master(moves, rng):  # Held to a count of simulations, so that the games repeat.
-        return next(iter(judge_moves(moves, AMPLE, rng.getrandbits(32), 5_000)))
-
     easy, medium, hard = (computer(level, AMPLE) for level in LEVELS[:3])
-    for stronger, weaker in [(medium, easy), (hard, medium), (master, hard)]:
+    for stronger, weaker in [(medium, easy), (hard, medium), (counting(2_000), hard)]:
         assert score(results(stronger, weaker, games=10)) >= 0.7
 
 

@@ -1,5 +1,7 @@
 """Released names that only `bot.compat` still serves do their work, not merely exist."""
 
+from array import array
+
 import discord
 import pytest
 from bot.chat.admin import Admin
@@ -62,3 +64,15 @@ def test_a_name_that_never_existed_is_still_missing():
         from bot.chat.boards import Chairs  # noqa: F401
     with pytest.raises(ImportError):
         import bot.chat.chairs  # noqa: F401
+
+
+def test_the_released_way_into_the_search_still_searches():
+    from bot.computer import bitboards, compiling, mcts, playouts
+
+    start, dice = bitboards.replay((40,)), array("q", [1])
+    tree, room = array("i", [0] * 10_000), (start[:], start[:], array("q", [0] * mcts.LONGEST_PATH))
+    for grow in (mcts.grow, compiling.fastest_kernel()):
+        grow(tree, start, *room, dice, 10)
+    assert mcts.simulations_run(tree) == 20
+    assert len(mcts.children(tree, mcts.ROOT)) == 8
+    assert playouts.play_out(start, 0, dice) in {playouts.LOSS, playouts.DRAW, playouts.WIN}

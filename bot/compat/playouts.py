@@ -1,4 +1,4 @@
-"""The search's rules of thumb: how a move looks at first sight, and how a game is played out."""
+"""Released rules of thumb for Ultimate. The search has no use for them, as it asks its network."""
 
 from collections.abc import MutableSequence
 

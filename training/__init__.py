@@ -1,0 +1,1 @@
+"""Learns the weights of the Ultimate network from self-play. It needs the extra `engine`."""
