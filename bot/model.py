@@ -60,7 +60,7 @@ class Game(NamedTuple):
     message_id: int = 0  # The newest board, which is the live one; 0 until one is posted.
     deadline: int | None = None  # For the next move, or for accepting the challenge.
     alarm_at: int | None = None  # When the sweeper is next needed: to ping, settle or think.
-    hinted: bool = False
+    hinted: bool = False  # Whether it has had a hint, or a move taken back.
     ending: Ending | None = None
     winner: Side | None = None
     pinged_at: int | None = None  # When the challenge pinged its guest. Calling it off clears this.
@@ -81,6 +81,7 @@ class Game(NamedTuple):
     edition: int = 0  # Counts the saves that its board must show.
     arena_id: int | None = None
     arena_scores: tuple[int, ...] = ()  # After it, X's points and place in the arena, then O's.
+    retry_marks: str = ""  # In a retry of another game's move, that game's `marks`.
 
     @property
     def phase(self) -> Phase:
@@ -126,8 +127,18 @@ class Game(NamedTuple):
 
     @property
     def marks(self) -> str:
-        """The marks, by side. Against the computer the human is X, whoever starts."""
-        return "OX" if self.players[0] == COMPUTER else "XO"
+        """The marks, by side. Against the computer the human is X, except in a retry."""
+        return self.retry_marks or ("OX" if self.players[0] == COMPUTER else "XO")
+
+    @property
+    def is_retry(self) -> bool:
+        """Whether it began in the middle of another game, and so counts for nothing."""
+        return bool(self.retry_marks)
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether it is being played against the computer, and the host has moved."""
+        return self.kind == "computer" and not self.ending and len(self.moves) > self.host_side
 
     @property
     def is_duel(self) -> bool:

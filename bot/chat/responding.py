@@ -38,6 +38,8 @@ Guard = Callable[[discord.Interaction], str | None]
 # With two workers, the slower one can take a typed move for a race although the faster one has
 # played it. Holding that refusal back lets the true answer be the one that the player sees.
 _HEAD_START_SECONDS = 0.5
+# So long an answer waits for the computer's move, which saves showing that in a second request.
+_PATIENCE_SECONDS = 1.2
 
 
 class Shown(NamedTuple):
@@ -174,11 +176,15 @@ class Responder:
         theirs.append(interaction)
         try:
             done = await self._perform(interaction, action, *args, **kwargs)
-            try:
-                outcome = done.unwrap()
-                answered = await answer(outcome)
-            finally:  # The answer goes first, so that its board is not drawn a second time.
+            if isinstance(done.answer, Refused):
                 self.publisher.publish(done.news)
+            outcome, patience = done.unwrap(), _PATIENCE_SECONDS - age(interaction)
+            async with self.thinker.answering(outcome.game, patience) as game:
+                try:
+                    outcome = outcome._replace(game=game)
+                    answered = await answer(outcome)
+                finally:  # The answer goes first, so that its board is not drawn a second time.
+                    self.publisher.publish(done.news)
         finally:
             theirs.remove(interaction)
             if not theirs:

@@ -7,7 +7,7 @@ from bot.game import LONG_VARIANTS
 from bot.language import say, spoken
 from bot.model import Game, Kind
 from bot.screens.challenge import draw_challenge
-from bot.screens.coach import HINT, REVIEW
+from bot.screens.coach import HINT, undo_button
 from bot.screens.commentary import describe, link
 from bot.screens.describing import DESCRIBE
 from bot.screens.gathering import arena_button, next_game_button
@@ -16,6 +16,7 @@ from bot.screens.looks import draw_pad
 from bot.screens.pad import CHOOSE
 from bot.screens.pings import mute_button
 from bot.screens.playing import ASK_TO_RESIGN, BOARD, draw_offer_button, show_board_button
+from bot.screens.reviews import REVIEW
 from bot.screens.screen import Button, Colour, Screen, rows_of
 from bot.screens.starting import change_menu, next_game_buttons, play_again_button
 
@@ -51,6 +52,8 @@ def draw_outdated(game: Game) -> Screen:
 
 def _controls_during(game: Game, chosen: int | None) -> tuple[Button, ...]:
     controls = _usual_controls(game.id, game.variant, game.kind, spoken())
+    if game.kind == "computer":
+        controls += (undo_button(game),)
     if game.is_duel and game.variant in LONG_VARIANTS:
         controls += (draw_offer_button(game),)
     if game.arena_id:

@@ -1,21 +1,24 @@
-"""A hint, and a page of a review."""
+"""Help during a game: a hint, and taking a move back."""
 
-from bot.computer import coach
-from bot.computer.coach import Mistake, Why
+from bot.compat import retired_from
+from bot.computer import coach, solver
+from bot.computer.coach import Why
 from bot.computer.player import Prospects, is_exact
+from bot.game.rules import Moves
 from bot.language import phrase, say, say_counted
 from bot.model import Game
-from bot.screens.buttons import ID, INDEX, Form, one_of
-from bot.screens.commentary import board_block, move_played, players
+from bot.screens.buttons import ID, INDEX, Form, number
+from bot.screens.commentary import board_block, last_moves, result
 from bot.screens.looks import look_of
 from bot.screens.refusals import Explanations, saying
 from bot.screens.screen import Button, Colour, Screen
-from bot.screens.words import name
+from bot.screens.words import name, names
+
+__getattr__ = retired_from(__name__)
 
 HINT = Form("hint", game_id=ID)
-REVIEW = Form("review", game_id=ID)
-# Two buttons of one message may lead to the same turn, and the role keeps their ids apart.
-STEP = Form("step", game_id=ID, turn=INDEX, role=one_of({"back", "on", "mistake"}))
+PLAY_HINT = Form("play-hint", game_id=ID, stamp=INDEX, square=number(0, 80))
+UNDO = Form("undo", game_id=ID, stamp=INDEX)
 
 REFUSALS: Explanations = {
     "no hints": saying(
@@ -35,77 +38,59 @@ _WHY: dict[Why, str] = {
     "only one holds": phrase("Play **{square}**. It's the only move that holds: all others lose."),
     "strongest": phrase("Play **{square}**. It holds the draw, and no move does more."),
 }
-_VERDICTS = {
-    (100, 50): phrase("**A mistake:** it lets a win slip to a draw. **{better}** wins."),
-    (100, 0): phrase("**A mistake:** it turns a win into a loss. **{better}** wins."),
-    (50, 0): phrase("**A mistake:** it loses. **{better}** holds the draw."),
-}
+_ESTIMATE = phrase("Play **{square}**. By my estimate it gives the best chances: {percent}%.")
+
+
+def undo_button(game: Game) -> Button:
+    """Return the button that takes back a move against the computer."""
+    undo = UNDO.id(game_id=game.id, stamp=game.stamp)
+    return Button(undo, say("Undo"), disabled=not game.can_undo)
 
 
 def draw_hint(game: Game, prospects: Prospects) -> Screen:
-    """Draw the best move, and why."""
+    """Draw the best move, why it is that, what it leads to, and a button that plays it."""
     square, why = coach.advise(game.rules, game.moves, prospects)
-    text = _WHY[why]
-    if why == "strongest" and not is_exact(game.rules):
-        text = (
-            phrase("Play **{square}**. It wins a small board, and looks best: about {percent}%.")
-            if look_of(game.rules).wins_a_board((*game.moves, square))
-            else phrase("Play **{square}**. By my estimate it gives the best chances: {percent}%.")
-        )
-    hint = say(text, square=name(game, square), percent=min(99, round(100 * prospects[square])))
-    # The pad has no names on it, so show where the square is.
-    board = board_block(game._replace(moves=(*game.moves, square)), is_live=False)
-    return Screen(f"{hint}\n{board}")
-
-
-def draw_review(game: Game, turn: int) -> Screen:
-    """Draw the game as it stood after a turn, counted from 0, with the verdict on that move."""
-    if not game.moves:
-        return Screen(say("No move was played, so there is nothing to review."))
-    turn = max(0, min(turn, len(game.moves) - 1))  # The disabled buttons point past the ends.
-    mistakes = {mistake[0]: mistake for mistake in game.mistakes or ()}
+    after, look, named = (*game.moves, square), look_of(game.rules), name(game, square)
+    text = _ESTIMATE if why == "strongest" and not is_exact(game.rules) else _WHY[why]
+    advice = say(text, square=named, percent=percent(prospects[square]))
+    outlook = _exact_outlook(game, after) if is_exact(game.rules) else look.leads_to(after)
     lines = (
-        say("**Move {number} of {total}**", number=turn + 1, total=len(game.moves)),
-        players(game),
-        board_block(game._replace(moves=game.moves[: turn + 1])),
-        move_played(game, turn),
-        _verdict(game, mistakes[turn]) if turn in mistakes else say("No mistake here."),
-        "-# " + _summary(game, len(mistakes)),
+        f"{advice} {outlook}".strip(),
+        board_block(game._replace(moves=after), is_live=False),
+        look.on_pad(game, square),
     )
+    play = PLAY_HINT.id(game_id=game.id, stamp=game.stamp, square=square)
+    button = Button(play, say("Play {square}", square=named), colour=Colour.BLUE)
+    return Screen("\n".join(lines), ((button,),))
 
-    def step(role: str, label: str, to: int, colour: Colour = Colour.GREY) -> Button:
-        is_possible = to != turn and to in range(len(game.moves))
-        return Button(
-            STEP.id(game_id=game.id, turn=to, role=role), label, None, colour, not is_possible
+
+def draw_followed_hint(game: Game, interaction_id: int) -> Screen:
+    """Say what came of the press on a hint's button."""
+    if game.interaction_id != interaction_id:
+        return Screen(say("The game has moved on since this hint, so I played nothing."))
+    return Screen(f"{last_moves(game)}\n{result(game) if game.ending else ''}".strip())
+
+
+def percent(estimate: float) -> int:
+    """Round an estimate, but never to a certainty."""
+    return min(99, max(1, round(100 * estimate)))
+
+
+def _exact_outlook(game: Game, after: Moves) -> str:
+    replies = solver.score_moves(game.rules, after).values()
+    losing = [score for score in replies if score < 0]
+    if threats := coach.threats(game.rules, after):
+        return say("It threatens to win at **{squares}**.", squares=names(game, threats))
+    if not losing:
+        return ""
+    if len(losing) < len(replies):
+        return say(
+            "Replies that lose for your opponent: {count} of {total}.",
+            count=len(losing),
+            total=len(replies),
         )
-
-    next_mistake = next((later for later in mistakes if later > turn), min(mistakes, default=turn))
-    buttons = (
-        step("back", say("Previous"), turn - 1),
-        step("on", say("Next"), turn + 1),
-        step("mistake", say("Next mistake"), next_mistake, Colour.BLUE),
+    return say_counted(
+        "It takes at most {count} more move, counting both sides.",
+        "It takes at most {count} more moves, counting both sides.",
+        1 + solver.moves_left(max(losing)),
     )
-    return Screen("\n".join(lines), (buttons,))
-
-
-def _verdict(game: Game, mistake: Mistake) -> str:
-    _, better, before, after = mistake
-    if is_exact(game.rules):
-        return say(_VERDICTS[before, after], better=name(game, better))
-    return say(
-        "**Probably a mistake:** its side's chances fall from about {before}% to {after}%. "
-        "**{better}** looks better.",
-        before=before,
-        after=after,
-        better=name(game, better),
-    )
-
-
-def _summary(game: Game, count: int) -> str:
-    found = (
-        say_counted("This game has {count} mistake.", "This game has {count} mistakes.", count)
-        if count
-        else say("Nobody made a mistake in this game.")
-    )
-    basis = say("Verdicts are exact.") if is_exact(game.rules) else say("Verdicts are estimates.")
-    return f"{found} {basis}"

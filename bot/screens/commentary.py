@@ -20,12 +20,30 @@ _FORFEITS: dict[Ending | None, str] = {
     "resigned": phrase("{loser} resigned."),
     "timed out": phrase("{loser} ran out of time."),
 }
+# By the loser's prospects before the move, where those are certain.
+_LESSONS = {
+    100: phrase(
+        "Your **{played}**, the game's move {number}, lost it. **{better}** would have won."
+    ),
+    50: phrase(
+        "Your **{played}**, the game's move {number}, lost it. **{better}** would have held."
+    ),
+    None: phrase(
+        "By my estimate your **{played}**, the game's move {number}, cost the most. "
+        "**{better}** looks better."
+    ),
+}
 
 
 def describe(game: Game, chosen: int | None = None) -> str:
     """Say who plays, and show the board, the last moves and what comes next."""
-    lines = (players(game), variant_line(game), board_block(game, chosen), last_moves(game))
+    lines = (*heading(game), board_block(game, chosen), last_moves(game))
     return "\n".join(filter(None, (*lines, *status(game), *guidance(game, chosen))))
+
+
+def heading(game: Game) -> tuple[str, str]:
+    """Say who plays, and by which rules while there is room for that."""
+    return players(game), variant_line(game) if look_of(game.rules).has_room(game) else ""
 
 
 def guidance(game: Game, chosen: int | None = None) -> tuple[str, ...]:
@@ -154,7 +172,8 @@ def result(game: Game) -> str:
 
 def _lesson(game: Game) -> str:
     """After a loss to the computer, name the move that lost it. Praise a draw with its best."""
-    if (game.kind, game.level, game.ending, game.winner) == ("computer", "master", "played", None):
+    is_drawn = game.ending == "played" and game.winner is None
+    if is_drawn and (game.kind, game.level) == ("computer", "master") and not game.is_retry:
         return say("You held the master to a draw. Well played!")
     if not game.lost_to_computer or game.mistakes is None:
         return ""
@@ -171,14 +190,7 @@ def _lesson(game: Game) -> str:
         "played": name(game, game.moves[turn]),
         "better": name(game, better),
     }
-    if is_certain and before == 100:
-        return say("Move {number}, **{played}**, lost it. **{better}** would have won.", **values)
-    if is_certain:
-        return say("Move {number}, **{played}**, lost it. **{better}** would have held.", **values)
-    return say(
-        "By my estimate move {number}, **{played}**, cost the most. **{better}** looks better.",
-        **values,
-    )
+    return say(_LESSONS[before if is_certain else None], **values)
 
 
 def _arena_scores(game: Game) -> str:
@@ -225,8 +237,10 @@ def _what_counts(game: Game) -> str:
         return "-# " + say(
             "Not rated: a pair gets three rated games in 24 hours. It still counts in the stats."
         )
+    if game.is_retry:
+        return "-# " + say("A retry stays out of the stats.")
     if game.hinted and game.kind == "computer" and game.winner == game.host_side:
-        return "-# " + say("A win with hints stays out of the stats.")
+        return "-# " + say("A win with Hint or Undo stays out of the stats.")
     return ""
 
 

@@ -28,8 +28,7 @@ def draw_crowd(poll: Poll) -> Screen:
     """Draw the board that everybody shares."""
     crowd, game = poll.crowd, poll.game
     lines = (
-        commentary.players(game),
-        commentary.variant_line(game),
+        *commentary.heading(game),
         commentary.board_block(game),
         commentary.last_moves(game),
         *_status(poll),

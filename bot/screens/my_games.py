@@ -3,9 +3,9 @@
 from bot.language import say
 from bot.model import ANYONE, COMPUTER, Game
 from bot.screens.buttons import INDEX, Form
-from bot.screens.coach import REVIEW
 from bot.screens.commentary import link
 from bot.screens.invitations import more, play_computer
+from bot.screens.reviews import REVIEW
 from bot.screens.screen import Button, Screen, mention, moment, page_turners, rows_of
 from bot.screens.words import computer_at
 from bot.sessions.my_games import PAGE_SIZE, Listing, waits_for

@@ -19,6 +19,7 @@ EMPTY = "▫️"
 SENDS_TO = ("↖️", "⬆️", "↗️", "⬅️", "⏺️", "➡️", "↙️", "⬇️", "↘️")
 SENDS_ANYWHERE = "🆓"
 OPEN_BOARD = "🔍"
+DRAWN_BOARD = "🤝"
 SIGNS = (EMPTY, *SENDS_TO, SENDS_ANYWHERE, OPEN_BOARD)
 
 

@@ -35,7 +35,7 @@ def draw_offer_button(game: Game) -> Button:
 
 def ask_to_resign(game: Game) -> Screen:
     """Ask before resigning, and say what it costs."""
-    if game.kind == "self":
+    if game.kind == "self" or game.is_retry:
         question = say("**Resign this game?** It won't count in your stats.")
     elif game.arena_id:
         question = say("**Resign this game?** Your opponent gets 2 points in the arena.")

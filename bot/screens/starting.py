@@ -12,6 +12,7 @@ from bot.screens.gathering import NEXT_GAME
 from bot.screens.invitations import BEGIN, challenge_anyone, opponent, play_computer
 from bot.screens.playing import show_board_button
 from bot.screens.refusals import Explanations, fill, saying
+from bot.screens.reviews import RETRY
 from bot.screens.screen import Button, Colour, Menu, Screen
 from bot.screens.words import LEVEL_NAMES
 from bot.sessions.request import Refusal
@@ -95,7 +96,9 @@ def _going_on(refusal: Refusal, leaving: int) -> str:
     """Return the id that leaves a game, and then does what the user was refused."""
     if refusal.arena_id:
         return NEXT_GAME.id(arena_id=refusal.arena_id, leaving=leaving)
-    if (answering := refusal.answering) and answering.is_challenge:
+    if (answering := refusal.answering) and refusal.turn is not None:
+        return RETRY.id(game_id=answering.id, turn=refusal.turn, leaving=leaving)
+    if answering and answering.is_challenge:
         return ACCEPT.id(game_id=answering.id, leaving=leaving)
     if answering:
         intent = "accept" if answering.rematch_by else None

@@ -22,6 +22,22 @@ PACE_NAMES = {
     "1d": phrase("1 day"),
     "3d": phrase("3 days"),
 }
+_PLACES = (
+    phrase("top left"),
+    phrase("top"),
+    phrase("top right"),
+    phrase("left"),
+    phrase("centre"),
+    phrase("right"),
+    phrase("bottom left"),
+    phrase("bottom"),
+    phrase("bottom right"),
+)
+
+
+def place_name(cell: int) -> str:
+    """Say where one of nine lies in its grid."""
+    return say(_PLACES[cell])
 
 
 def computer_at(level: Level) -> str:

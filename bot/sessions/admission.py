@@ -107,7 +107,7 @@ def find_room(
         if not is_idle(game, request.now):
             raise Refused("busy", game)
     for game in own:
-        if (game.has_begun or game.arena_id) and game.id != leaving:
+        if (game.has_begun or game.arena_id) and not game.is_retry and game.id != leaving:
             raise Refused("busy with yours", game, is_idle=is_idle(game, request.now), **purpose)
     taken = {game.slot for game in staying}
     slot = next(number for number in count() if number not in taken)
@@ -118,7 +118,7 @@ def leave(db: Connection, request: Request, room: Room) -> list[Game]:
     """End the user's own game, if they have one. Only leaving an active game is resigning it."""
     left = []
     for game in room.own:
-        if not (game.has_begun or game.is_duel):
+        if game.is_retry or not (game.has_begun or game.is_duel):
             over = end(game, "superseded")
         elif is_idle(game, request.now):
             over = end(game, "made way")

@@ -106,6 +106,18 @@ def agree_to_draw(db: Connection, request: Request, game_id: int, *, may_offer: 
     )
 
 
+def undo(db: Connection, request: Request, game_id: int, stamp: int, message_id: int) -> Outcome:
+    """Take back the user's last move against the computer, and its answer if that has come."""
+    game = find_game(db, request, game_id)
+    if not _is_current(game, request, stamp, message_id):
+        return Outcome(game)
+    if not game.can_undo:
+        raise Refused("unknown button")
+    count = 1 if game.awaits_computer else 2
+    earlier = game._replace(moves=game.moves[:-count], undone=game.undone + count, alarm_at=None)
+    return Outcome(store(db, touch(earlier, request, hinted=True)))
+
+
 def take_hint(db: Connection, request: Request, game_id: int | None = None) -> Game:
     """Return the game to give a hint in, and note that it had one."""
     game = own_live_game(db, request, game_id)
@@ -154,15 +166,19 @@ def _require_turn(game: Game, request: Request) -> None:
 
 def _press_counts(game: Game, request: Request, moves_seen: int, message_id: int) -> bool:
     """Say whether the pressed board showed the game as it is. Refuse anyone not on turn."""
+    if is_current := _is_current(game, request, moves_seen, message_id):
+        _require_turn(game, request)
+    return is_current
+
+
+def _is_current(game: Game, request: Request, stamp: int, message_id: int) -> bool:
+    """Say whether the pressed board showed a live game as it is. Refuse a spectator."""
     if game.ending:
         return False
     require_player(game, request)
     # In a duel a press on a replaced board still counts. Otherwise a spectator could run down
     # somebody's clock by reposting the board just before each press.
-    if moves_seen != game.stamp or (message_id < game.message_id and not game.is_duel):
-        return False
-    _require_turn(game, request)
-    return True
+    return stamp == game.stamp and (message_id >= game.message_id or game.is_duel)
 
 
 def _withdraw_challenges(db: Connection, request: Request) -> tuple[Game, ...]:

@@ -71,6 +71,7 @@ class Refusal(NamedTuple):
     answering: Game | None = None  # The challenge or the finished game whose button was pressed.
     is_idle: bool = False  # Whether `game` can be left at no cost.
     arena_id: int | None = None  # The arena that it is about.
+    turn: int | None = None  # The move of `answering` that the user wants to retry.
 
 
 class Outcome(NamedTuple):

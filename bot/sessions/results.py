@@ -52,7 +52,7 @@ def _date(db: Connection, game: Game) -> Game:
 
 def _count(db: Connection, game: Game) -> Game:
     game = game._replace(counted=True, ended_at=game.ended_at or game.updated_at)
-    if not game.has_result or game.kind == "self":
+    if not game.has_result or game.kind == "self" or game.is_retry:
         return game
     people = sorted(set(game.players) - {COMPUTER, FORGOTTEN})
     for user_id in people:

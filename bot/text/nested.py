@@ -14,14 +14,16 @@ SIZE = ultimate.SIZE
 ENTRIES = "A1..I9"
 POSITIONS = "Name a position by its column and its row: A1 is the top left."
 LEGEND = """\
-Play a square marked *. The board in play is framed in #, and a won one is crossed
-or ringed."""
+The square that you take sends your opponent to the matching small board, which is
+framed in # with a * on each free square. With no frame, play in any open board.
+A won board is one large mark, and a drawn one is filled with ~."""
 
 _LETTERS = "    A B C   D E F   G H I"
 _RULE = "  +-------+-------+-------+"
 _ROW = "{} | . . . | . . . | . . . |"
 _FRAME = ("#########", "#       #", "#       #", "#       #", "#########")
-_WON = {"X": ("\\   /", "  X  ", "/   \\"), "O": ("/---\\", "| O |", "\\---/")}
+_WON = {"X": ("XX XX", " XXX ", "XX XX"), "O": (" OOO ", "OO OO", " OOO ")}
+_DRAWN = ("~~~~~",) * 3
 
 
 def shown_board(moves: Moves, chosen: int | None = None) -> int | None:
@@ -38,20 +40,22 @@ def draw_numbered(rules: Rules, moves: Moves) -> str:
 
 
 def draw(rules: Rules, moves: Moves, marks: str, chosen: int | None, *, is_live: bool) -> str:
-    """Draw all 81 squares. The board in play is framed, and a won one is a single large mark."""
+    """Draw all 81 squares. The board in play is framed, and a closed one is a single sign."""
     canvas = [list(_RULE if y % 4 == 0 else _ROW.format(y - y // 4)) for y in range(13)]
-    if (shown := shown_board(moves, chosen)) is not None and is_live:
+    if (shown := shown_board(moves, chosen) if is_live else None) is not None:
         _paint(canvas, ultimate.join(shown, 4), _FRAME)
     for square, side in enumerate(ultimate.board(moves)):
-        _paint(canvas, square, "." if side is None else marks[side])
-    for square in ultimate.legal_moves(moves):
-        if is_live and shown in {None, ultimate.split(square)[0]}:
-            _paint(canvas, square, "*")
-    for small, side in enumerate(ultimate.big_board(moves)):
-        if side is not None:
-            _paint(canvas, ultimate.join(small, 4), _WON[marks[side]])
+        free = "*" if ultimate.split(square)[0] == shown else "."
+        _paint(canvas, square, free if side is None else marks[side])
+    still_open = ultimate.open_boards(moves)
     for square in ultimate.line(moves) or moves[-1:]:
-        _paint(canvas, square, [f"[{marks[(len(moves) - 1) % 2]}]"])
+        if ultimate.split(square)[0] in still_open:
+            _paint(canvas, square, [f"[{marks[(len(moves) - 1) % 2]}]"])
+        else:  # A closed board has no squares left to point at, so all of it is bracketed.
+            _paint(canvas, ultimate.join(ultimate.split(square)[0], 4), ["[     ]"] * 3)
+    for small, side in enumerate(ultimate.big_board(moves)):
+        if small not in still_open:
+            _paint(canvas, ultimate.join(small, 4), _DRAWN if side is None else _WON[marks[side]])
     return "\n".join((_LETTERS, *map("".join, canvas)))
 
 

@@ -148,7 +148,9 @@ class Crowd(RuleBasedStateMachine):
         )
         assert set(seats.values()) <= {1}  # Nobody is in two games in one channel.
         for game in games.values():
-            old = self.before.get(game.id, game._replace(moves=(), ending=None))
+            old = self.before.get(
+                game.id, game._replace(moves=game.moves if game.is_retry else (), ending=None)
+            )
             if game != old:
                 check_change(old, game, self.actors)
                 self.seen.update([game.ending, game.series_id and "rematch", game.variant])
@@ -170,8 +172,11 @@ def check_change(old, game, actors):
         assert (game.ending, game.winner, game.moves) == (old.ending, old.winner, old.moves)
     if game.ending in {"resigned", "declined", "withdrawn"} and not old.ending:
         assert actors & set(game.players)
-    assert game.moves[: len(old.moves)] == old.moves
-    movers = [game.players[turn % 2] for turn in range(len(old.moves), len(game.moves))]
+    if game.undone > old.undone:
+        assert (game.kind, game.hinted, actors) == ("computer", True, {game.host_id})
+    kept = old.moves[: max(0, len(old.moves) - (game.undone - old.undone))]
+    assert game.moves[: len(kept)] == kept
+    movers = [game.players[turn % 2] for turn in range(len(kept), len(game.moves))]
     assert [mover for mover in movers if mover != COMPUTER] in ([], list(actors))
     for turn, square in enumerate(game.moves):
         assert square in game.rules.legal_moves(game.moves[:turn])
@@ -190,8 +195,8 @@ def check_board(game, board):
         for square, side in enumerate(rules.board(game.moves))
         if side is not None
     }
-    # In Ultimate a large mark covers each small board that has been won.
-    if rules.SIZE == 3 or set(rules.big_board(game.moves)) == {None}:
+    # In Ultimate a large sign covers each small board that is closed.
+    if rules.SIZE == 3 or len(rules.open_boards(game.moves)) == 9:
         assert board.marks == held
     assert bool(board.free_squares) == (game.phase == "live")
     assert ("Play again" in board.labels) == (game.phase == "over")

@@ -205,6 +205,18 @@ async def test_a_command_that_no_longer_exists_is_answered(fake, client):
     assert "don't know" in (await fake.command(ANN, fake.place(), "castle")).notice
 
 
+@pytest.mark.parametrize("kind", ["server", "group DM"])
+async def test_an_ultimate_tap_and_its_answer_take_one_request(fake, client, monkeypatch, kind):
+    monkeypatch.setattr("bot.chat.responding._PATIENCE_SECONDS", 60)
+    options = {"variant": "ultimate", "first": "opponent", "level": "master"}
+    board = (await fake.command(ANN, fake.place(kind), "start", **options)).message
+    for taps in range(1, 3):
+        await fake.tap(ANN, board, board.free_squares[0])
+        await client.idle()
+        assert len(board.marks) == 1 + 2 * taps
+    assert sum("/secret-" in line or "/messages" in line for line in fake.requests) == 3
+
+
 async def test_an_unexpected_error_is_logged_and_answered(fake, client, engine, errors):
     board = await start(client)
     with engine.begin() as db:

@@ -4,6 +4,7 @@ import asyncio
 import re
 from datetime import timedelta
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import aiohttp
 import discord
@@ -49,7 +50,8 @@ async def stuck_thinking(client, kind):
     fake = client.fake
     fault = fake.fail("PATCH", 429, times=10)
     options = {"variant": "ultimate", "first": "opponent", "level": "easy"}
-    board = (await fake.command(ANN, fake.place(kind), "start", **options)).message
+    with patch("bot.chat.responding._PATIENCE_SECONDS", 0):  # As if the engine were behind.
+        board = (await fake.command(ANN, fake.place(kind), "start", **options)).message
     await client.idle()
     assert ("thinking" in board.text, board.free_squares) == (True, [])
     return board, fault
@@ -88,11 +90,14 @@ async def test_a_board_that_shows_its_game_is_not_drawn_again(fake, client):
 
 
 @pytest.mark.parametrize("times", [1, 4])
-async def test_a_hint_does_not_stay_loading(fake, client, times):
-    await fake.command(ANN, place := fake.place(), "start", first="me", variant="ultimate")
+async def test_a_review_does_not_stay_loading(fake, client, times):
+    await fake.command(ANN, place := fake.place(), "start", opponent=ANN, variant="ultimate")
+    await fake.command(ANN, place, "move", square="E5")
+    board = (await fake.command(ANN, place, "resign")).message
+    await client.idle()
     fake.fail("PATCH", 503, drop=True, times=times)
-    hint = await fake.command(ANN, place, "hint")
-    assert hint.notice.startswith("Play **" if times == 1 else "Sorry")
+    review = await fake.tap(ANN, board, "Review")
+    assert review.notice.startswith("Ultimate" if times == 1 else "Sorry")
 
 
 async def test_a_response_that_hangs_is_sent_again_and_blocks_no_typed_move(

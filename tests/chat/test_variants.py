@@ -1,21 +1,14 @@
-"""The variants and the coach, as a player sees them."""
+"""The variants, as a player sees them."""
 
 import re
 
 import pytest
 
 from bot.game import VARIANTS
-from bot.storage.games import GAMES
 from tests.support.seen import marks_in
-from tests.support.simulated import take_turns
+from tests.support.simulated import both_sides, take_turns
 
-
-async def both_sides(player, variant, played):
-    board = await player.types("start", variant=variant, opponent=player)
-    for square in played.split():
-        board = await player.types("move", square=square)
-        assert not board.private, board.text
-    return board
+DRAWN_BOARD = "D4 B2 E5 E6 E8 F6 G7 C1 H2 E4 E2 D5 B4 E1 F3 I9 H8 F4 I2 H5 D6 B9 D8 B5 F5 G6 B8"
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -60,7 +53,7 @@ async def test_a_drawn_game_says_which_rule_drew_it(ann):
 async def test_a_free_choice_of_board_can_be_taken_back(ann, bob):
     board = await ann.types("start", variant="ultimate", opponent=ann)
     choosing = board.text
-    assert (board.faces, len(marks_in(board.block, "*"))) == ("🔍" * 9, 81)
+    assert (board.faces, len(marks_in(board.block, "*"))) == ("🔍" * 9, 0)
     assert "isn't your game" in (await bob.taps(board, "C1")).text
     await ann.taps(board, "C1")
     assert "**top right** board" in board.text
@@ -77,13 +70,36 @@ async def test_a_free_choice_of_board_can_be_taken_back(ann, bob):
 async def test_a_won_board_is_one_large_mark_and_frees_whoever_is_sent_there(ann):
     board = await both_sides(ann, "ultimate", "E5 E4 E2 F4 H2 D4")
     assert "O played **D4** and won that board." in board.text
-    assert "| | O | |" in board.block
+    assert "|[ OOO ]|" in board.block
+    assert "[O]" not in board.block
+    assert "🆓 leads to a closed board" in board.text
     assert board.faces == "↖️⬆️↗️⬅️🆓➡️↙️⬇️↘️"
     assert await ann.suggestions("a") == ["A1", "A2", "A3"]
     refusal = await ann.types("move", square="I9")
     assert "isn't in play" in refusal.text
     await ann.taps(board, "B2")
     assert board.faces == "🔍🔍🔍🔍🅾️🔍🔍🔍🔍"
+    assert "| OO OO |" in board.block
+
+
+async def test_a_drawn_board_shows_on_the_board_on_the_pad_and_in_words(ann):
+    board = await both_sides(ann, "ultimate", DRAWN_BOARD)
+    assert board.block.count("~~~~~") == 3
+    assert board.faces.count("🤝") == 1
+    assert "board: drawn." in (await ann.taps(board, "Describe")).text
+
+
+async def test_ultimate_teaches_its_rule_in_the_first_moves_and_then_makes_room(ann):
+    board = await ann.types("start", variant="ultimate", opponent=ann)
+    assert "decides which board your opponent plays in" in board.text
+    await ann.taps(board, "B2")
+    await ann.taps(board, "C1")
+    assert "**F4** is the **top right** square of its board, so you must play in" in board.text
+    assert "Arrows show where you send your opponent" in board.text
+    for square in ("A1", "B1", "A2", "B3", "C3"):
+        await ann.taps(board, square)
+    assert "Play in the **bottom right** board." in board.text
+    assert "\n-# " not in board.text
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -91,58 +107,3 @@ async def test_the_help_leads_to_each_variants_rules(ann, variant):
     page = await ann.taps(await ann.types("help"), VARIANTS[variant].TITLE)
     assert page.private
     assert VARIANTS[variant].EXPLANATION in page.text
-
-
-async def test_a_hint_is_private_and_says_why(ann, bob):
-    board = await both_sides(ann, "classic", "A1 B2 B1")
-    hint = await ann.taps(board, "Hint")
-    assert hint.private
-    assert hint.text == (await ann.types("hint")).text
-    assert "**C1**. It blocks" in hint.text
-    assert "isn't your game" in (await bob.taps(board, "Hint")).text
-
-
-async def test_an_ultimate_hint_is_an_estimate_of_a_legal_move(ann):
-    await both_sides(ann, "ultimate", "D4")
-    assert re.search(r"\*\*[ABC][123]\*\*. By my estimate", (await ann.types("hint")).text)
-
-
-async def test_a_loss_names_the_move_and_the_review_finds_it(ann):
-    board = await ann.types("start", level="master", first="me")
-    for square in ("A1", "B1", "A2"):
-        await ann.taps(board, square)
-    assert "Move 5, **A2**, lost it. **A3** would have held." in board.text
-    review = await ann.taps(board, "Review")
-    assert review.button("Previous")["disabled"]
-    await ann.taps(review, "Next mistake")
-    assert "**A mistake:** it loses. **A3** holds the draw." in review.text
-    assert len(review.marks) == 5
-    await ann.taps(review, "Next")
-    assert "**Move 6 of 6**" in review.text
-    assert review.button("Next")["disabled"]
-
-
-async def test_an_ultimate_review_does_not_depend_on_how_warm_the_engine_is(server, ann):
-    async def reviewed():
-        board = await ann.types("start", variant="ultimate", opponent=ann)
-        for _ in range(20):
-            await ann.taps(board, board.free_squares[0])
-        await server.wait(10)
-        await ann.taps(await ann.resigns(board), "Review")
-
-    await reviewed()
-    await reviewed()
-    cold, warm = await server.directly(lambda db: [row.mistakes for row in db.execute(GAMES)])
-    assert cold == warm != ()
-
-
-async def test_a_game_that_was_lost_from_the_start_says_so(ann):
-    board = await ann.types("start", variant="vanishing", level="master", first="opponent")
-    while board.free_squares:
-        await ann.taps(board, board.free_squares[0])
-    assert "No move would have held" in board.text
-
-
-async def test_a_game_without_moves_has_nothing_to_review(ann):
-    await ann.types("start", first="me")
-    assert "nothing to review" in (await ann.taps(await ann.types("resign"), "Review")).text

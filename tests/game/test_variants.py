@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.computer.solver import moves_left, score_moves
-from bot.game import VARIANTS, misere, vanishing
+from bot.game import VARIANTS, misere, ultimate, vanishing
 from bot.game.squares import square_name
 from bot.text.board import draw_board
 from tests.support.seen import marks_in, squares
@@ -30,8 +30,9 @@ def test_any_game_keeps_the_shared_rules(rules, rng):
         drawn = draw_board(rules, moves)
         assert drawn.isascii()
         assert max(map(len, drawn.splitlines())) <= 30
-        shown = (rules.line(moves) or moves[-1:])[0]
-        assert marks_in(drawn)[square_name(shown, rules.SIZE)] == "XO"[after[moves[-1]]]
+        assert drawn.count("[") == drawn.count("]") > 0
+        if rules is not ultimate or ultimate.split(moves[-1])[0] in ultimate.open_boards(moves):
+            assert marks_in(drawn)[square_name(moves[-1], rules.SIZE)] == "XO"[after[moves[-1]]]
     assert len(moves) <= 200
     assert (rules.winner(moves) is None) == (not rules.line(moves))
 

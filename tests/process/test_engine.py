@@ -54,3 +54,14 @@ async def test_the_computer_moves_although_the_bot_died_while_it_thought(fake, t
             board = (await fake.tap(ANN, board, "Repost")).message
         await until(lambda: board.free_squares)
         assert len(board.marks) == 2
+
+
+async def test_an_undo_while_the_computer_thinks_leaves_its_move_unplayed(fake, tmp_path):
+    async with Process(fake, tmp_path) as worker:
+        board = await move_while_the_engine_is_stuck(fake, worker)
+        await fake.tap(ANN, board, "Undo")
+        os.kill(engines(worker)[0], signal.SIGCONT)
+        hint = await fake.tap(ANN, board, "Hint")  # The engine answers in order.
+        await until(lambda: "estimate" in hint.notice)
+        board = (await fake.tap(ANN, board, "Repost")).message
+        assert (board.marks, len(board.free_squares)) == ({}, 9)

@@ -59,6 +59,14 @@ async def take_turns(board, x, o, squares):
         await (x, o)[turn % 2].taps(board, square)
 
 
+async def both_sides(player, variant, played):
+    board = await player.types("start", variant=variant, opponent=player)
+    for square in played.split():
+        board = await player.types("move", square=square)
+        assert not board.private, board.text
+    return board
+
+
 def _answer(result):
     assert result.acknowledged
     return Message((result.response, *result.followups)[-1])

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from bot.game.rules import Moves, Rules
+from bot.game.rules import Moves, Rules, Square
 from bot.model import Game
 from bot.screens.looks import flat, nested
 from bot.screens.screen import Button, Rows, rows_of
@@ -22,6 +22,15 @@ class Look(Protocol):
 
     def tip(self, game: Game, chosen: int | None) -> str:
         """Say what a newcomer needs to know just now, if anything."""
+
+    def has_room(self, game: Game) -> bool:
+        """Say whether the variant's name and rule are worth a line of the board's message."""
+
+    def on_pad(self, game: Game, square: Square) -> str:
+        """Say which buttons play a square."""
+
+    def leads_to(self, moves: Moves) -> str:
+        """Say what the last move means for the next, if the layout has a rule for that."""
 
     def in_words(self, game: Game) -> list[str]:
         """Give the position as sentences that need no drawing."""

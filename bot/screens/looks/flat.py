@@ -7,7 +7,7 @@ from bot.language import say
 from bot.model import Game
 from bot.screens.pad import EMPTY, faces, square_form, takes_presses
 from bot.screens.screen import Button, Colour
-from bot.screens.words import example_square, name, names
+from bot.screens.words import example_square, name, names, place_name
 
 
 def pad(game: Game, chosen: int | None) -> list[Button]:
@@ -48,6 +48,21 @@ def tip(game: Game, chosen: int | None) -> str:
     if not game.can_post:  # Here only those who have installed the app have its commands.
         return say("Tap a square on the pad below.")
     return say("Tap a square, or type `/ttt move {square}`.", square=example_square(game))
+
+
+def has_room(game: Game) -> bool:
+    """Say yes, as the board is small."""
+    return True
+
+
+def on_pad(game: Game, square: Square) -> str:
+    """Name the square's place."""
+    return say("On the pad: **{place}**.", place=place_name(square))
+
+
+def leads_to(moves: Moves) -> str:
+    """Say nothing, as any free square may follow."""
+    return ""
 
 
 def in_words(game: Game) -> list[str]:

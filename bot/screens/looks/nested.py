@@ -1,19 +1,20 @@
 """The look of Ultimate, whose pad is one small board, or else the choice of them."""
 
 from bot.game import ultimate
-from bot.game.rules import Rules
+from bot.game.rules import Moves, Rules, Square
 from bot.game.squares import parse_square
 from bot.language import phrase, say
 from bot.model import Game
 from bot.screens import pad as signs
 from bot.screens.pad import faces, small_board_form, square_form, takes_presses
 from bot.screens.screen import Button, Colour
-from bot.screens.words import names
+from bot.screens.words import name, names, place_name
 from bot.text.board import draw_board
 from bot.text.nested import shown_board
 
 wins_a_board = ultimate.wins_a_board
 
+_LEARNING_MOVES = 6  # Three for each player.
 _EXAMPLE = "E5 E4 E2 F4 H2 D4 B2 C4"
 _PLAY_IN = (
     phrase("Play in the **top left** board."),
@@ -51,17 +52,52 @@ def where(game: Game, chosen: int | None) -> str:
         return say("Its move follows in a moment.")
     if (small := shown_board(game.moves, chosen)) is None:
         return say("Play in **any open board**. Choose it on the pad.")
+    if _is_learning(game) and shown_board(game.moves) is not None:
+        return say(
+            "**{square}** is the **{place}** square of its board, "
+            "so you must play in the **{place}** board.",
+            square=name(game, game.moves[-1]),
+            place=place_name(small),
+        )
     return say(_PLAY_IN[small])
 
 
 def tip(game: Game, chosen: int | None) -> str:
-    """Explain the pad while it shows a small board."""
-    if shown_board(game.moves, chosen) is None:
+    """Explain the pad in the first moves, and its sign for a free choice when that is new."""
+    if (small := shown_board(game.moves, chosen)) is None:
+        if game.moves or not _is_learning(game):
+            return ""
+        return say("The square that you take in it decides which board your opponent plays in.")
+    if _is_learning(game):
+        return say("The pad is the board framed in #. Arrows show where you send your opponent.")
+    is_new = not game.series_id and len(ultimate.open_boards(game.moves)) >= len(ultimate.NINE) - 1
+    if is_new and any(button.emoji == signs.SENDS_ANYWHERE for button in _cells(game, small)):
+        return say("🆓 leads to a closed board, so your opponent may choose.")
+    return ""
+
+
+def has_room(game: Game) -> bool:
+    """Say no for most of a game, as the board and the pad together fill a phone."""
+    return _is_learning(game) or bool(game.ending)
+
+
+def on_pad(game: Game, square: Square) -> str:
+    """Name the square's place, after that of its board if the player must choose that first."""
+    small, cell = map(place_name, ultimate.split(square))
+    if shown_board(game.moves) is None:
+        return say("On the pad: **{board}**, then **{place}**.", board=small, place=cell)
+    return say("On the pad: **{place}**.", place=cell)
+
+
+def leads_to(moves: Moves) -> str:
+    """Say whether the move wins its board, and where it sends the opponent."""
+    if not ultimate.legal_moves(moves):
         return ""
-    return say(
-        "The pad is the board framed in #. "
-        "Arrows show where a square sends the opponent; 🆓 lets them choose."
-    )
+    if (small := shown_board(moves)) is None:
+        sending = say("Your opponent may then choose any open board.")
+    else:
+        sending = say("It sends your opponent to the **{place}** board.", place=place_name(small))
+    return say("It wins a small board.") + f" {sending}" if wins_a_board(moves) else sending
 
 
 def in_words(game: Game) -> list[str]:
@@ -85,9 +121,15 @@ def example(rules: Rules) -> str:
     )
 
 
+def _is_learning(game: Game) -> bool:
+    return len(game.moves) < _LEARNING_MOVES and not game.series_id
+
+
 def _state(game: Game, small: int) -> str:
     if (winner := ultimate.big_board(game.moves)[small]) is not None:
         return say("won by {mark}.", mark=game.marks[winner])
+    if small not in ultimate.open_boards(game.moves):
+        return say("drawn.")
     board = ultimate.board(game.moves)
     squares = [ultimate.join(small, cell) for cell in ultimate.NINE]
     held = {
@@ -120,14 +162,15 @@ def _cells(game: Game, small: int) -> list[Button]:
 
 def _small_boards(game: Game) -> list[Button]:
     in_play = () if game.ending else ultimate.boards_in_play(game.moves)
-    line = ultimate.line(game.moves)
+    line, still_open = ultimate.line(game.moves), ultimate.open_boards(game.moves)
     buttons = []
     for small, side in enumerate(ultimate.big_board(game.moves)):
         stands_out = small in in_play or ultimate.join(small, 4) in line
+        unplayable = signs.EMPTY if small in still_open else signs.DRAWN_BOARD
         buttons.append(
             Button(
                 small_board_form(game).id(game_id=game.id, stamp=game.stamp, small=small),
-                emoji=faces(game, signs.OPEN_BOARD if small in in_play else signs.EMPTY)[side],
+                emoji=faces(game, signs.OPEN_BOARD if small in in_play else unplayable)[side],
                 colour=Colour.BLUE if stands_out else Colour.GREY,
                 disabled=side is None and not (small in in_play and takes_presses(game)),
             )

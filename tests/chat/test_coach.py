@@ -1,0 +1,139 @@
+"""Hints and reviews, as a player sees them."""
+
+import re
+
+import pytest
+
+from bot.storage.games import GAMES
+from tests.support.simulated import both_sides
+
+
+async def review_of(player, variant, played, move):
+    """Resign a game, and turn to a move of its review, counted from 1."""
+    board = await both_sides(player, variant, played)
+    review = await player.taps(
+        await player.resigns(board) if board.free_squares else board, "Review"
+    )
+    for _ in range(move - 1):
+        await player.taps(review, "Next")
+    return review
+
+
+async def test_a_hint_is_private_and_says_why(ann, bob):
+    board = await both_sides(ann, "classic", "A1 B2 B1")
+    hint = await ann.taps(board, "Hint")
+    assert hint.private
+    assert hint.text == (await ann.types("hint")).text
+    assert "**C1**. It blocks" in hint.text
+    assert "isn't your game" in (await bob.taps(board, "Hint")).text
+
+
+async def test_an_ultimate_hint_is_an_estimate_of_a_legal_move(ann):
+    await both_sides(ann, "ultimate", "D4")
+    hint = await ann.types("hint")
+    assert re.search(r"\*\*[ABC][123]\*\*. By my estimate", hint.text)
+    [sent_to, pressed] = re.findall(r"(?:opponent to the|pad:) \*\*([a-z ]+)", hint.text)
+    assert sent_to == pressed
+
+
+async def test_a_loss_names_the_move_and_the_review_finds_it(ann):
+    board = await ann.types("start", level="master", first="me")
+    for square in ("A1", "B1", "A2"):
+        await ann.taps(board, square)
+    assert "Your **A2**, the game's move 5, lost it. **A3** would have held." in board.text
+    review = await ann.taps(board, "Review")
+    assert review.button("Previous")["disabled"]
+    await ann.taps(review, "Next mistake")
+    assert "**A mistake:** it loses. **A3** holds the draw." in review.text
+    assert len(review.marks) == 5
+    await ann.taps(review, "Next")
+    assert "**Move 6 of 6**" in review.text
+    assert review.button("Next")["disabled"]
+    assert "**O wins.** Computer (master) got three in a row." in review.text
+    assert "Mistakes: **X** 1, **O** 0." in review.text
+
+
+async def test_an_ultimate_review_does_not_depend_on_how_warm_the_engine_is(server, ann):
+    async def reviewed():
+        board = await ann.types("start", variant="ultimate", opponent=ann)
+        for _ in range(36):
+            await ann.taps(board, board.free_squares[-1])
+        await server.wait(10)
+        await ann.taps(await ann.resigns(board), "Review")
+
+    await reviewed()
+    await reviewed()
+    cold, warm = await server.directly(lambda db: [row.mistakes for row in db.execute(GAMES)])
+    assert cold == warm != ()
+
+
+async def test_a_game_that_was_lost_from_the_start_says_so(ann):
+    board = await ann.types("start", variant="vanishing", level="master", first="opponent")
+    while board.free_squares:
+        await ann.taps(board, board.free_squares[0])
+    assert "No move would have held" in board.text
+
+
+async def test_a_game_without_moves_has_nothing_to_review(ann):
+    await ann.types("start", first="me")
+    assert "nothing to review" in (await ann.taps(await ann.types("resign"), "Review")).text
+
+
+@pytest.mark.parametrize(
+    ("variant", "played", "outlook"),
+    [
+        ("classic", "A1 B2 C3 C1", "It threatens to win at **A2, B3**."),
+        ("classic", "", "Replies that lose for your opponent: 7 of 8."),
+        ("vanishing", "", "It takes at most 12 more moves"),
+        ("ultimate", "E5 E4 E2 F4 H2", "It wins a small board. It sends your opponent to the"),
+    ],
+)
+async def test_a_hint_says_what_its_move_leads_to(ann, variant, played, outlook):
+    await both_sides(ann, variant, played)
+    assert outlook in (await ann.types("hint")).text
+
+
+async def test_a_hint_names_its_button_and_plays_only_while_it_is_true(ann):
+    board = await both_sides(ann, "classic", "A1 B2 B1")
+    hint, second = await ann.types("hint"), await ann.types("hint")
+    assert "On the pad: **top right**." in hint.text
+    assert "O played **C1**." in (await ann.taps(hint, "Play C1")).text
+    assert board.marks["C1"] == "O"
+    assert "I played nothing" in (await ann.taps(second, "Play C1")).text
+    assert len(board.marks) == 4
+
+
+async def test_a_hint_with_a_free_choice_names_both_buttons(ann):
+    await both_sides(ann, "ultimate", "")
+    assert re.search(r"On the pad: \*\*.+\*\*, then \*\*.+\*\*", (await ann.types("hint")).text)
+
+
+@pytest.mark.parametrize(
+    ("variant", "played", "move", "verdict"),
+    [
+        ("classic", "C1 B1 C3 A1", 4, "Already lost, and O missed the block:** **C2** holds out"),
+        ("classic", "C1 B1 C3 C2", 4, "**Already lost**, whatever is played."),
+        ("classic", "C1 B1 C3 A1 B2", 5, "No mistake, but **C2** wins sooner."),
+        ("classic", "C1 B2", 2, "No mistake here."),
+        ("vanishing", "B3 C3 B2 A3 B1", 4, "O missed the block:** **B1** holds out longer."),
+        ("vanishing", "B3 A2", 2, "**Already lost**, but"),
+        ("ultimate", "E5", 1, "No clear mistake. The chances for X were about"),
+    ],
+)
+async def test_a_review_tells_the_truth_about_a_move(ann, variant, played, move, verdict):
+    assert verdict in (await review_of(ann, variant, played, move)).text
+
+
+async def test_a_review_names_its_variant_and_counts_a_missed_block(ann):
+    review = await review_of(ann, "vanishing", "B3 C3 B2 A3 B1", 1)
+    assert review.text.startswith("Vanishing · **Move 1 of 5**")
+    assert "Mistakes: **X** 0, **O** 1." in review.text
+    assert "wins" not in review.text
+    assert "missed the block" in (await ann.taps(review, "Next mistake")).text
+
+
+async def test_a_loss_on_the_first_move_says_whose_move_that_was(ann):
+    board = await ann.types("start", level="master", first="opponent")
+    while board.free_squares:
+        await ann.taps(board, min(board.free_squares, key=lambda square: square == "B2"))
+    assert re.search(r"Your \*\*..\*\*, the game's move 2, lost it", board.text)
