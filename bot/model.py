@@ -82,6 +82,7 @@ class Game(NamedTuple):
     arena_id: int | None = None
     arena_scores: tuple[int, ...] = ()  # After it, X's points and place in the arena, then O's.
     retry_marks: str = ""  # In a retry of another game's move, that game's `marks`.
+    inherited: int = 0  # In a retry, how many of its moves are from that game.
 
     @property
     def phase(self) -> Phase:
@@ -138,7 +139,8 @@ class Game(NamedTuple):
     @property
     def can_undo(self) -> bool:
         """Whether it is being played against the computer, and the host has moved."""
-        return self.kind == "computer" and not self.ending and len(self.moves) > self.host_side
+        has_moved = len(self.moves) > max(self.inherited, self.host_side)
+        return self.kind == "computer" and not self.ending and has_moved
 
     @property
     def is_duel(self) -> bool:
@@ -157,8 +159,8 @@ class Game(NamedTuple):
 
     @property
     def has_begun(self) -> bool:
-        """Whether both sides have moved."""
-        return len(self.moves) >= 2
+        """Whether both sides have moved, even if that was taken back."""
+        return len(self.moves) + self.undone >= 2
 
     @property
     def has_result(self) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from bot.chat.publisher import Publisher, Spawn
 from bot.computer import coach, player
@@ -58,7 +58,8 @@ class Thinker:
         moving = asyncio.create_task(self._move(game))
         try:
             await asyncio.wait([moving], timeout=seconds)
-            yield moving.result().unwrap() if moving.done() and not moving.exception() else game
+            is_in_time = moving.done() and not moving.exception()
+            yield moving.result().unwrap() if is_in_time else await self._read_again(game)
         finally:
             self.spawn(self._think(game, moving))
 
@@ -106,6 +107,12 @@ class Thinker:
         prospects = [await self.judge(game, moves, is_quick=True) for moves in positions]
         mistakes = coach.find_mistakes(game.moves, prospects)
         return await self._run(lambda db: store_mistakes(db, game.id, mistakes))
+
+    async def _read_again(self, game: Game) -> Game:
+        """Return a game as it is after a wait, in which its player may have undone or resigned."""
+        with suppress(Unavailable, Erased):
+            return await self._run(lambda db: games.get(db, game.id))
+        return game
 
     def _take_on(self, game: Game) -> bool:
         """Note that a position is being thought about. Return False if it was already."""

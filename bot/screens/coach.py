@@ -66,9 +66,14 @@ def draw_hint(game: Game, prospects: Prospects) -> Screen:
 
 def draw_followed_hint(game: Game, interaction_id: int) -> Screen:
     """Say what came of the press on a hint's button."""
-    if game.interaction_id != interaction_id:
-        return Screen(say("The game has moved on since this hint, so I played nothing."))
-    return Screen(f"{last_moves(game)}\n{result(game) if game.ending else ''}".strip())
+    # This press played nothing, but it may be the second half of a double tap that did.
+    is_late = game.interaction_id != interaction_id
+    lines = (
+        say("This hint is out of date now.") if is_late else "",
+        last_moves(game),
+        result(game) if game.ending else "",
+    )
+    return Screen("\n".join(filter(None, lines)))
 
 
 def percent(estimate: float) -> int:
@@ -79,6 +84,8 @@ def percent(estimate: float) -> int:
 def _exact_outlook(game: Game, after: Moves) -> str:
     replies = solver.score_moves(game.rules, after).values()
     losing = [score for score in replies if score < 0]
+    if any(score > 0 for score in replies):  # In a lost game, a threat would raise false hopes.
+        return ""
     if threats := coach.threats(game.rules, after):
         return say("It threatens to win at **{squares}**.", squares=names(game, threats))
     if not losing:

@@ -178,8 +178,9 @@ def _lesson(game: Game) -> str:
     if not game.lost_to_computer or game.mistakes is None:
         return ""
     is_certain = is_exact(game.rules)
-    if not (fatal := fatal_mistake(game.mistakes, game.host_side)):
-        if game.ending != "played":
+    made_here = [mistake for mistake in game.mistakes if mistake[0] >= game.inherited]
+    if not (fatal := fatal_mistake(made_here, game.host_side)):
+        if game.ending != "played" or game.is_retry:
             return ""
         if is_certain:
             return say("No move would have held: the computer's opening forces a win.")

@@ -49,7 +49,7 @@ def _state(game: Game, user_id: int) -> str:
 
 
 def _result(game: Game, user_id: int) -> str:
-    if not game.has_result or game.kind == "self":
+    if not game.has_result or game.kind == "self" or game.is_retry:
         return say("No result")
     if game.winner is None:
         return say("You lost") if game.ending == "abandoned" else say("A draw")

@@ -34,6 +34,8 @@ def retry(
 
     setup = Setup(old.variant, old.level if old.kind == "computer" else "master", old.first)
     game = draft(request.id, request.place, server, setup, request.user_id)
-    game = game._replace(moves=old.moves[:turn], host_side=turn % 2, retry_marks=old.marks)
+    game = game._replace(
+        moves=old.moves[:turn], inherited=turn, host_side=turn % 2, retry_marks=old.marks
+    )
     others = move_in(db, request, room, here, game)
     return Outcome(open_game(db, game, room.slot, request.now), anew=True, others=others)

@@ -122,6 +122,7 @@ games = Table(
     Column("arena_id", BigInteger),
     Column("arena_scores", NumberList, nullable=False, server_default=""),
     Column("retry_marks", Text, nullable=False, server_default=""),
+    Column("inherited", Integer, nullable=False, server_default="0"),
     _partial_index(
         "games_offered", "channel_id", "rematch_until", where="rematch_until IS NOT NULL"
     ),

@@ -99,13 +99,15 @@ async def test_a_hint_names_its_button_and_plays_only_while_it_is_true(ann):
     assert "On the pad: **top right**." in hint.text
     assert "O played **C1**." in (await ann.taps(hint, "Play C1")).text
     assert board.marks["C1"] == "O"
-    assert "I played nothing" in (await ann.taps(second, "Play C1")).text
+    assert "out of date now.\nO played **C1**." in (await ann.taps(second, "Play C1")).text
     assert len(board.marks) == 4
 
 
 async def test_a_hint_with_a_free_choice_names_both_buttons(ann):
     await both_sides(ann, "ultimate", "")
-    assert re.search(r"On the pad: \*\*.+\*\*, then \*\*.+\*\*", (await ann.types("hint")).text)
+    assert re.search(
+        r"all nine boards: \*\*.+\*\*, then \*\*.+\*\*", (await ann.types("hint")).text
+    )
 
 
 @pytest.mark.parametrize(
@@ -137,3 +139,8 @@ async def test_a_loss_on_the_first_move_says_whose_move_that_was(ann):
     while board.free_squares:
         await ann.taps(board, min(board.free_squares, key=lambda square: square == "B2"))
     assert re.search(r"Your \*\*..\*\*, the game's move 2, lost it", board.text)
+
+
+async def test_a_hint_in_a_lost_game_boasts_of_no_threat(ann):
+    await both_sides(ann, "classic", "A1 C1 B2 B1 A2")
+    assert "holds out best.\n" in (await ann.types("hint")).text

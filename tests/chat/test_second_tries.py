@@ -1,5 +1,8 @@
 """Undo, and Retry from here."""
 
+import asyncio
+
+from tests.support.loopback import until
 from tests.support.payloads import User
 from tests.support.simulated import both_sides, take_turns
 
@@ -56,6 +59,39 @@ async def test_a_button_from_before_an_undo_does_nothing(fake, client):
         assert board.marks == {"A1": "X", "B2": "O"}
 
 
+async def test_an_answer_that_waited_in_vain_does_not_show_an_undone_move(
+    fake, client, monkeypatch
+):
+    options = {"variant": "ultimate", "first": "me", "level": "easy"}
+    board = (await fake.command(ANN, fake.place(), "start", **options)).message
+    await fake.tap(ANN, board, "B2")
+    await client.idle()
+    engine, may_answer, asked = client.bot.responder.thinker.engine, asyncio.Event(), []
+
+    async def slowly(*question, ask=engine.ask):
+        asked.append(question)
+        await may_answer.wait()
+        return await ask(*question)
+
+    monkeypatch.setattr(engine, "ask", slowly)
+    square = board.button("A1")["custom_id"]
+    waiting = asyncio.create_task(fake.press(ANN, board, square))
+    await until(lambda: asked)
+    await fake.press(ANN, board, square)
+    await fake.tap(ANN, board, "Undo")
+    await waiting
+    may_answer.set()
+    await client.idle()
+    assert (board.marks, len(board.free_squares)) == ({}, 9)
+
+
+async def test_undoing_every_move_does_not_make_resigning_free(ann):
+    board = await ann.types("start", first="me")
+    await ann.taps(await ann.taps(board, "A1"), "Undo")
+    await ann.types("resign")
+    assert "Lost **1**" in (await ann.types("stats")).text
+
+
 async def test_a_win_after_undo_stays_out_of_the_stats(ann):
     for _ in range(30):
         board = await ann.types("start", level="easy", first="me")
@@ -89,7 +125,10 @@ async def test_no_result_of_a_retry_counts(ann):
     assert "X wins" in (await ann.taps(board, "C3")).text
     board = await ann.taps(await review_at(ann, won, 4), "Retry from here")
     assert "won't count" in (await ann.taps(board, "Resign")).text
+    assert board.button("Undo")["disabled"]
     assert "X wins" in (await ann.taps(board, "C1")).text
+    assert "lost it" not in board.text  # The move that did is not the retry's.
+    assert "You " not in (await ann.types("games")).text
     assert "no results here yet" in (await ann.types("stats")).text
 
 

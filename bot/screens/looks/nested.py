@@ -85,7 +85,11 @@ def on_pad(game: Game, square: Square) -> str:
     """Name the square's place, after that of its board if the player must choose that first."""
     small, cell = map(place_name, ultimate.split(square))
     if shown_board(game.moves) is None:
-        return say("On the pad: **{board}**, then **{place}**.", board=small, place=cell)
+        return say(
+            "While the pad shows all nine boards: **{board}**, then **{place}**.",
+            board=small,
+            place=cell,
+        )
     return say("On the pad: **{place}**.", place=cell)
 
 
