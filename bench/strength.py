@@ -37,7 +37,7 @@ RELEASE = "54781fc"
 RELEASES_SECONDS = 0.6
 OPENING = 4  # Random moves.
 # What each engine manages without numba in its thinking time, by its `bench.ultimate cost`.
-PLAIN_SIMULATIONS, RELEASES_PLAIN_SIMULATIONS = 40, 1_860
+PLAIN_SIMULATIONS, RELEASES_PLAIN_SIMULATIONS = 54, 1_860
 
 _SERVE = """
 import pickle, sys

@@ -24,8 +24,8 @@ TREE_BYTES = 32 * 2**20  # The search ends when its tree is full.
 _VARIETY = 0.005  # Enough blur to choose differently between moves that are all but equal.
 # How many simulations a level may run, and how blurred its view of their result is.
 _SIGHT: dict[Level, tuple[int | None, float]] = {
-    "medium": (0, 0.7),
-    "hard": (10, 0.15),
+    "medium": (0, 0.2),
+    "hard": (20, 0.2),
     "master": (None, _VARIETY),
 }
 _COUNTABLE_SIMULATIONS = 500_000  # A node's points must fit in 32 bits.

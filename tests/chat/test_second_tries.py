@@ -59,9 +59,7 @@ async def test_a_button_from_before_an_undo_does_nothing(fake, client):
         assert board.marks == {"A1": "X", "B2": "O"}
 
 
-async def test_an_answer_that_waited_in_vain_does_not_show_an_undone_move(
-    fake, client, monkeypatch
-):
+async def test_an_answer_that_waited_in_vain_shows_no_undone_move(fake, client, monkeypatch):
     options = {"variant": "ultimate", "first": "me", "level": "easy"}
     board = (await fake.command(ANN, fake.place(), "start", **options)).message
     await fake.tap(ANN, board, "B2")
