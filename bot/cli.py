@@ -8,6 +8,7 @@ import argparse
 import io
 import os
 import sys
+import time
 from collections.abc import Sequence
 
 from bot import __version__
@@ -66,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     play = commands.add_parser("play", help="play in the terminal")
     opponent = play.add_mutually_exclusive_group()
     opponent.add_argument("--two-players", action="store_true", help="two people, one keyboard")
+    opponent.add_argument("--daily", action="store_true", help="solve today's puzzle")
     opponent.add_argument(
         "--level", choices=LEVELS, help=f"the computer's strength (default: {DEFAULT_LEVEL})"
     )
@@ -100,7 +102,9 @@ def _play(options: argparse.Namespace) -> int:
     check_players()
     check_layouts()
     rules = VARIANTS[options.variant]
-    if options.two_players:
+    if options.daily:
+        terminal.play_daily(time.time())
+    elif options.two_players:
         terminal.play_two_players(rules)
     else:
         terminal.play_computer(rules, options.level or DEFAULT_LEVEL, Random(options.seed))

@@ -1,4 +1,4 @@
-"""The two terminal games: two players at one keyboard, and a human against the computer."""
+"""The terminal games: two players at one keyboard, a human against the computer, and the puzzle."""
 
 import sys
 from random import Random
@@ -6,10 +6,13 @@ from textwrap import fill
 
 from bot.computer import player
 from bot.computer.levels import Level
-from bot.game import DEFAULT_VARIANT, VARIANTS
+from bot.game import DEFAULT_VARIANT, VARIANTS, vanishing
 from bot.game.rules import Moves, Rules, Square, side_to_move
 from bot.game.squares import parse_square, plain, square_name
+from bot.puzzles.attempt import TRIES, Attempt, try_move, why_wrong
+from bot.puzzles.collection import daily_puzzle, day_at, number_of
 from bot.text.board import LAYOUTS, draw_board, draw_numbered_board
+from bot.text.flat import draw_ages
 
 LEAVE = "0"
 MARKS = "XO"
@@ -89,6 +92,54 @@ def play_round(rules: Rules, level: Level, rng: Random) -> bool:
         print(f"\n{draw_board(rules, moves, marks)}\n")
     print({human: "You win!", None: "It's a tie."}.get(rules.winner(moves), "The computer wins."))
     return True
+
+
+def play_daily(now: float) -> None:
+    """Play the day's puzzle. Nothing is stored, so it can be played again."""
+    day = day_at(now)
+    attempt = Attempt(daily_puzzle(day))
+    puzzle, rules = attempt.puzzle, attempt.puzzle.rules
+    print(f"Daily puzzle {number_of(day)}. You are X. Enter {LEAVE} to leave.")
+    print(f"{rules.TITLE}: {rules.SUMMARY}")
+    if legend := LAYOUTS[rules].LEGEND:
+        print(legend)
+    while not attempt.is_over:
+        if not attempt.ruled_out:
+            display_puzzle(attempt)
+        task = f"Win in {puzzle.steps - attempt.step} (tries left: {TRIES - attempt.misses}): "
+        if (square := ask_square(rules, attempt.moves, task)) is None:
+            return
+        before, attempt = attempt, try_move(attempt, square)
+        print(puzzle_verdict(before, attempt))
+    if attempt.is_solved:
+        display_puzzle(attempt)
+        print(f"Solved, on try {attempt.misses + 1} of {TRIES}!")
+    else:
+        names = (square_name(square, rules.SIZE) for square in puzzle.solution)
+        print(f"No tries are left. From the start, X and O play {', '.join(names)}.")
+
+
+def display_puzzle(attempt: Attempt) -> None:
+    """Print the position, with all that it takes to solve it."""
+    rules, marks = attempt.puzzle.rules, attempt.puzzle.marks
+    if rules is vanishing and not attempt.is_over:
+        print(f"\n{draw_ages(vanishing.by_age(attempt.moves), marks)}\n")
+        print("Each side's marks vanish in the order of their numbers.")
+    else:
+        print(f"\n{draw_board(rules, attempt.moves, marks)}\n")
+
+
+def puzzle_verdict(before: Attempt, after: Attempt) -> str:
+    """Say what came of a move."""
+    size = after.puzzle.rules.SIZE
+    if after == before:
+        return "You have tried that already."
+    if after.ruled_out:
+        text, squares = why_wrong(after)
+        names = {key: square_name(square, size) for key, square in squares.items()}
+        return text.format_map(names).replace("**", "")
+    replies = after.played[len(before.played) + 1 :]
+    return " ".join(["Right.", *(f"O plays {square_name(each, size)}." for each in replies)])
 
 
 def explain(rules: Rules) -> None:

@@ -18,6 +18,7 @@ async def play(ttt, folder):
         options = {"variant": "ultimate", "first": "opponent"}  # This needs the weights.
         board = (await fake.command(User(1), fake.place(), "start", **options)).message
         await until(lambda: board.marks)
+        assert "Win in" in (await fake.command(User(1), fake.place(), "daily")).notice
         in_german = await fake.command(User(1, locale="de"), fake.place(), "help")
         assert in_german.notice != (await fake.command(User(1), fake.place(), "help")).notice
 

@@ -2,12 +2,17 @@ import io
 import signal
 import subprocess
 import sys
+from io import StringIO
+from itertools import count
 
 import pytest
 
 from bot import terminal
 from bot.game import VARIANTS
 from bot.game.squares import square_name
+from bot.puzzles.collection import DAY_SECONDS, FIRST_DAY, daily_puzzle
+from bot.terminal import play_daily
+from tests.support.puzzles import keys, wrong_moves
 from tests.support.workers import ROOT
 
 PLAY = [sys.executable, "-m", "bot", "play"]
@@ -111,3 +116,29 @@ def test_a_huge_line_is_refused_without_being_held(tmp_path, monkeypatch, capsys
         assert terminal.make_move(VARIANTS["classic"], ()) == 0
     assert max(sizes) <= terminal.LONGEST_LINE + 1
     assert capsys.readouterr().out.count("too long") == 1
+
+
+def test_the_daily_puzzle_needs_neither_numba_nor_the_engine():
+    code = (
+        "import sys; from bot.cli import main; main(['play', '--daily']);"
+        "assert not {'numba', 'bot.computer.search', 'bot.engine'} & sys.modules.keys()"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code], input=b"0\n", capture_output=True, check=True
+    )
+    assert b"Daily puzzle" in done.stdout
+    assert b"(tries left: 3): 0" in done.stdout
+
+
+@pytest.mark.parametrize("misses", [1, 3])
+def test_the_daily_puzzle_is_solved_or_its_solution_shown(monkeypatch, capsys, misses):
+    day = next(day for day in count(FIRST_DAY) if len(wrong_moves(daily_puzzle(day))) > 2)
+    puzzle = daily_puzzle(day)
+    entries = [*wrong_moves(puzzle)[:1], *wrong_moves(puzzle)[:misses], *keys(puzzle)]
+    typed = "".join(f"{square_name(each, puzzle.rules.SIZE)}\n" for each in entries)
+    monkeypatch.setattr(sys, "stdin", StringIO(typed))
+    play_daily(day * DAY_SECONDS)
+    screen = capsys.readouterr().out
+    assert (screen.count("After "), screen.count("tried that already")) == (misses, 1)
+    assert screen.endswith("Solved, on try 2 of 3!\n") == (misses == 1)
+    assert ("No tries are left" in screen) == (misses == 3)

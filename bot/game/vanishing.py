@@ -56,6 +56,11 @@ def fading(moves: Moves) -> tuple[Square, ...]:
     return moves[-_KEPT : 2 - _KEPT] if legal_moves(moves) else ()
 
 
+def by_age(moves: Moves) -> tuple[Moves, Moves]:
+    """Return each side's squares, from the one that will vanish first."""
+    return moves[::2][-_KEPT // 2 :], moves[1::2][-_KEPT // 2 :]
+
+
 def position(moves: Moves) -> Hashable:
     """Return the marks in order of age. Repetition is left out, as a forced win never repeats."""
     return bytes(moves[-_KEPT:])

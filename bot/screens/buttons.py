@@ -32,8 +32,8 @@ class Form:
         return self._template.format_map(self._blanks | given).rstrip(":")
 
     def stem(self, **values: object) -> str:
-        """Write all of an id but its last field, for buttons that differ only in that."""
-        return self._template.format_map(self._blanks | values)
+        """Write the first fields of an id, for buttons that differ only in what follows them."""
+        return self._template.format_map(self._blanks | values).rstrip(":") + ":"
 
     def read(self, texts: Sequence[str]) -> dict[str, Any]:
         """Return the value of each field by its name, or raise ValueError."""

@@ -62,7 +62,8 @@ def draw_in_words(poll: Poll, user_id: int) -> Screen:
     text = "\n".join(filter(None, lines))
     if game.ending:
         return Screen(text)
-    moves = () if game.awaits_computer else moves_by_name(game, NAMED_VOTE)
+    stem = NAMED_VOTE.stem(game_id=game.id, stamp=game.stamp)
+    moves = () if game.awaits_computer else moves_by_name(game, stem)
     return Screen(text, (*moves, (Button(DESCRIBE.id(crowd_id=game.id), say("Refresh")),)))
 
 

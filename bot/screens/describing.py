@@ -24,14 +24,15 @@ def draw_in_words(game: Game, user_id: int) -> Screen:
     text = "\n".join(filter(None, lines))
     if game.ending:  # A rematch between people is offered on the board, where both can see it.
         return Screen(text, () if game.is_duel else ((play_again_button(game),),))
-    moves = moves_by_name(game, NAMED_MOVE) if user_id == game.player_to_move else ()
+    stem = NAMED_MOVE.stem(game_id=game.id, stamp=game.stamp)
+    moves = moves_by_name(game, stem) if user_id == game.player_to_move else ()
     return Screen(text, (*moves, (Button(REFRESH.id(game_id=game.id), say("Refresh")),)))
 
 
-def moves_by_name(game: Game, form: Form) -> Rows:
-    """Return the legal moves as buttons or, if they are many, as menus."""
+def moves_by_name(game: Game, stem: str) -> Rows:
+    """Return the legal moves as buttons or, if they are many, as menus. A square ends each id."""
     moves = [
-        Button(form.id(game_id=game.id, stamp=game.stamp, square=square), name(game, square))
+        Button(f"{stem}{square}", name(game, square))
         for square in sorted(game.rules.legal_moves(game.moves))
     ]
     if len(moves) <= _MOST_BUTTONS:

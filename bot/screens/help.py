@@ -31,6 +31,7 @@ def draw_overview() -> Screen:
         say("`/ttt start` plays the computer, or a friend that you name."),
         say("`/ttt lobby` posts buttons with which anybody here can play."),
         say("`/ttt arena` and `/ttt crowd` make a game night for the whole channel."),
+        say("`/ttt daily` has a new puzzle every day."),
         "",
         say("To move, tap a square on the pad under the board."),
         say("The computer has four levels, from easy to master, and there are four variants."),
@@ -48,8 +49,8 @@ def draw_help(commands: Mapping[str, str]) -> Screen:
         "-# "
         + say(
             "Stored: each game's moves, settings and times, the ids of its players and its place, "
-            "records, ratings, points and votes, and whether you take challenges and pings. "
-            "Never names or messages."
+            "records, ratings, points, votes and puzzle attempts, and whether you take challenges "
+            "and pings. Never names or messages."
         ),
     )
     return Screen("\n".join(lines), _pages("commands"))

@@ -5,6 +5,7 @@ from bot.language import say
 from bot.model import PACES
 from bot.screens import challenge, forgetting, pings
 from bot.screens.buttons import PACE, VARIANT, Form, optional
+from bot.screens.daily import daily_button
 from bot.screens.gathering import START_ARENA, START_CROWD
 from bot.screens.help import PAGE
 from bot.screens.invitations import MORE, challenge_anyone, more, play_computer
@@ -22,7 +23,7 @@ PICK = Form("pick", variant=optional(VARIANT), pace=optional(PACE))
 def draw_lobby(*, is_alone: bool) -> Screen:
     """Draw the message to pin. It names no stored thing, so it never expires."""
     text = "## " + say("Tic-tac-toe") + "\n" + say("Fancy a game? Pick an opponent.")
-    return Screen(text, (*_ways_in(None, None, is_alone=is_alone), (more(),)))
+    return Screen(text, (*_ways_in(None, None, is_alone=is_alone), (daily_button(), more())))
 
 
 def draw_more(visitor: Visitor, variant: str | None, pace: str | None) -> Screen:

@@ -269,6 +269,28 @@ votes = Table(
     Column("square", Integer, nullable=False),
 )
 
+# `tried` holds the solver's moves, right or wrong. The day is counted from 1970.
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True),
+    Column("day", Integer, primary_key=True),
+    Column("tried", NumberList, nullable=False),
+    Column("is_solved", Boolean, nullable=False),
+)
+
+# The channels in which somebody has seen their finished attempt.
+finishers = Table(
+    "finishers",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True),
+    Column("day", Integer, primary_key=True),
+    Column("channel_id", BigInteger, primary_key=True),
+    Column("scope_id", BigInteger, nullable=False),
+    Column("shared_by", BigInteger),  # The interaction that posted their line there, if one has.
+    Index("finishers_here", "scope_id", "day"),
+)
+
 # `Server` says what these columns mean. A server that has changed nothing has no row.
 servers = Table(
     "servers",

@@ -21,8 +21,16 @@ def draw(rules: Rules, moves: Moves, marks: str, chosen: int | None, *, is_live:
         frames.get(square, " {} ").format(mark)
         for square, mark in enumerate(_marks_on(rules, moves, marks))
     ]
-    rows = [f"{row + 1}  {'|'.join(cells[row * 3 : row * 3 + 3])}".rstrip() for row in range(3)]
-    return "    A   B   C\n" + "\n   ---+---+---\n".join(rows)
+    return _lettered(cells)
+
+
+def draw_ages(by_age: tuple[Moves, Moves], marks: str) -> str:
+    """Draw the lettered board, with each side's marks numbered from its oldest."""
+    cells = ["   "] * SIZE**2
+    for mark, squares in zip(marks, by_age, strict=True):
+        for number, square in enumerate(squares, 1):
+            cells[square] = f" {mark}{number}"
+    return _lettered(cells)
 
 
 def draw_numbered(rules: Rules, moves: Moves) -> str:
@@ -35,6 +43,11 @@ def draw_numbered(rules: Rules, moves: Moves) -> str:
             "-------",
         ]
     return "\n".join(lines)
+
+
+def _lettered(cells: list[str]) -> str:
+    rows = [f"{row + 1}  {'|'.join(cells[row * 3 : row * 3 + 3])}".rstrip() for row in range(3)]
+    return "    A   B   C\n" + "\n   ---+---+---\n".join(rows)
 
 
 def _marks_on(rules: Rules, moves: Moves, marks: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from string import Formatter
 
@@ -13,10 +14,12 @@ from bot import language
 from bot.game import VARIANTS
 from bot.language import language_for, languages, say, say_counted, speaking
 from bot.language.catalogues import extract, forms, read_file
+from bot.puzzles.collection import DAY_SECONDS, daily_puzzle, day_at
 from bot.screens import playing
 from bot.sessions.request import Refusal
 from tests.support.league import HOST_WINS
 from tests.support.payloads import User
+from tests.support.puzzles import keys, press_square, wrong_moves
 from tests.support.workers import Client
 
 TRANSLATED = languages()[1:]
@@ -162,6 +165,7 @@ async def tour(fake, client, locale):
 
     await run("leaderboard", period="month")
     await tour_gatherings(client, run, press, ann, bob)
+    await tour_puzzles(fake, client, run, press, ann)
 
     for name in ("channels", "roles"):
         await fake.pick(ann, await run(f"ttt-admin {name}"), *range(10**18, 10**18 + 25))
@@ -171,6 +175,21 @@ async def tour(fake, client, locale):
     for name in ("reset", "reset-leaderboard", "end"):
         await run(f"ttt-admin {name}")
     return seen
+
+
+async def tour_puzzles(fake, client, run, press, ann):
+    for variant in ("vanishing", "ultimate"):
+        days = count(day_at(fake.clock()) + 1)
+        day = next(day for day in days if daily_puzzle(day).variant == variant)
+        await client.wait(day * DAY_SECONDS - fake.clock())
+        message, puzzle = await run("daily"), daily_puzzle(day)
+        await fake.press(ann, message, message.buttons[-1]["custom_id"])  # In words.
+        message = await run("daily")
+        for square in (wrong_moves(puzzle)[0], *keys(puzzle)):
+            await press_square(fake, ann, message, square)
+            await client.wait(1)
+        await press(ann, message, "puzzle:share")
+        await press(ann, message, "puzzle:another")
 
 
 async def tour_gatherings(client, run, press, ann, bob):

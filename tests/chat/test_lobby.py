@@ -20,7 +20,7 @@ async def more(fake, lobby, user=BOB):
 
 
 async def test_the_lobby_starts_games_side_by_side_long_after_it_was_posted(fake, client, lobby):
-    assert lobby.labels == ["Play the computer", "Challenge anyone", "More"]
+    assert lobby.labels == ["Play the computer", "Challenge anyone", "Daily puzzle", "More"]
     await client.restart(after=400 * 24 * 60 * 60)
     for user in (BOB, CAT):
         assert (await fake.tap(user, lobby, "Play the computer")).message.free_squares
@@ -60,7 +60,11 @@ async def test_more_offers_all_else_that_a_command_gives(fake, lobby, label, wor
 
 async def test_the_dm_with_the_bot_offers_no_challenge(fake, client):
     lobby = (await fake.command(ANN, fake.place("DM"), "lobby")).message
-    assert [button["label"] for button in lobby.buttons] == ["Play the computer", "More"]
+    assert [button["label"] for button in lobby.buttons] == [
+        "Play the computer",
+        "Daily puzzle",
+        "More",
+    ]
     assert "Challenge anyone" not in (await more(fake, lobby)).labels
 
 

@@ -1,5 +1,6 @@
 """What a message needs for each layout of board, beyond the drawing in `text/`."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from bot.game.rules import Moves, Rules, Square
@@ -16,6 +17,12 @@ class Look(Protocol):
 
     def pad(self, game: Game, chosen: int | None) -> list[Button]:
         """Return the nine buttons, in reading order."""
+
+    def squares_on_pad(self, game: Game, chosen: int | None) -> Sequence[Square]:
+        """Return the square of each of those buttons, or nothing if they pick a small board."""
+
+    def legend(self, game: Game, chosen: int | None) -> str:
+        """Explain the pad to somebody who has never seen it, if that needs doing."""
 
     def where(self, game: Game, chosen: int | None) -> str:
         """Say where the next move may go, if that needs saying."""

@@ -34,6 +34,16 @@ def _squares(
     ]
 
 
+def squares_on_pad(game: Game, chosen: int | None) -> range:
+    """Return them all."""
+    return range(game.rules.SIZE**2)
+
+
+def legend(game: Game, chosen: int | None) -> str:
+    """Say nothing, as the pad is the board."""
+    return ""
+
+
 def where(game: Game, chosen: int | None) -> str:
     """Say nothing, as any free square will do."""
     return ""

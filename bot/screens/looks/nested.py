@@ -16,6 +16,7 @@ wins_a_board = ultimate.wins_a_board
 
 _LEARNING_MOVES = 6  # Three for each player.
 _EXAMPLE = "E5 E4 E2 F4 H2 D4 B2 C4"
+_ARROWS = phrase("The pad is the board framed in #. Arrows show where you send your opponent.")
 _PLAY_IN = (
     phrase("Play in the **top left** board."),
     phrase("Play in the **top** board."),
@@ -46,6 +47,19 @@ def pad(game: Game, chosen: int | None) -> list[Button]:
     return _small_boards(game) if small is None or game.ending else _cells(game, small)
 
 
+def squares_on_pad(game: Game, chosen: int | None) -> list[Square]:
+    """Return those of the board in play."""
+    small = shown_board(game.moves, chosen)
+    return [] if small is None else [ultimate.join(small, cell) for cell in ultimate.NINE]
+
+
+def legend(game: Game, chosen: int | None) -> str:
+    """Explain the signs on the pad of a small board."""
+    if (small := shown_board(game.moves, chosen)) is None:
+        return ""
+    return f"{say(_ARROWS)} {_about_free_choice(game, small)}".strip()
+
+
 def where(game: Game, chosen: int | None) -> str:
     """Name the board in play."""
     if game.awaits_computer:  # As many lines as before and after, so that the pad stays put.
@@ -69,11 +83,9 @@ def tip(game: Game, chosen: int | None) -> str:
             return ""
         return say("The square that you take in it decides which board your opponent plays in.")
     if _is_learning(game):
-        return say("The pad is the board framed in #. Arrows show where you send your opponent.")
+        return say(_ARROWS)
     is_new = not game.series_id and len(ultimate.open_boards(game.moves)) >= len(ultimate.NINE) - 1
-    if is_new and any(button.emoji == signs.SENDS_ANYWHERE for button in _cells(game, small)):
-        return say("🆓 leads to a closed board, so your opponent may choose.")
-    return ""
+    return _about_free_choice(game, small) if is_new else ""
 
 
 def has_room(game: Game) -> bool:
@@ -123,6 +135,11 @@ def example(rules: Rules) -> str:
         "sends your opponent, and 🆓 lets them choose. When you may choose, the pad first "
         "shows the nine boards: pick one with 🔍, and change your mind with **Back**."
     )
+
+
+def _about_free_choice(game: Game, small: int) -> str:
+    is_on_pad = any(button.emoji == signs.SENDS_ANYWHERE for button in _cells(game, small))
+    return say("🆓 leads to a closed board, so your opponent may choose.") if is_on_pad else ""
 
 
 def _is_learning(game: Game) -> bool:

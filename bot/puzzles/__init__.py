@@ -1,0 +1,1 @@
+"""Puzzles, and attempts at them. All that must be known was worked out by `puzzle_maker`."""

@@ -1,0 +1,125 @@
+"""The daily puzzle, the line that shares it, and the puzzles for practice."""
+
+from bot.game.rules import Moves
+from bot.language import phrase, say
+from bot.puzzles.attempt import TRIES, Attempt
+from bot.puzzles.collection import DAY_SECONDS, number_of, practice_count
+from bot.screens.buttons import INDEX, Form, number, optional
+from bot.screens.puzzle import WORDS, draw_attempt
+from bot.screens.refusals import Explanations, saying
+from bot.screens.screen import Button, Colour, Screen, mention, moment
+from bot.sessions.daily import Daily, Shared
+
+_SQUARE = number(0, 80)
+_VIEW = optional(number(0, WORDS))
+
+
+def _squares(text: str) -> Moves:
+    return tuple(map(_SQUARE, filter(None, text.split("."))))
+
+
+def _practice_number(text: str) -> int:
+    return int(number(1, practice_count())(text))
+
+
+DAILY = Form("daily", view=_VIEW)
+PLAY = Form("puzzle:play", day=INDEX, step=INDEX, view=_VIEW, square=optional(_SQUARE))
+SHARE = Form("puzzle:share", day=INDEX)
+ANOTHER = Form("puzzle:another", view=_VIEW)
+# Nothing is stored about practice, so its ids hold all that has been tried.
+PRACTISE = Form(
+    "puzzle:practise", tried=_squares, number=_practice_number, view=_VIEW, square=optional(_SQUARE)
+)
+
+UNSEEN = phrase(
+    "Discord shows my replies here only to you, so nobody would see your result. "
+    "Open the puzzle in a DM, a group chat or another server, and share it there."
+)
+
+
+def daily_button(view: int | None = None) -> Button:
+    """Return the button that does what `/ttt daily` does."""
+    return Button(DAILY.id(view=view), say("Daily puzzle"), colour=Colour.BLUE)
+
+
+def draw_daily(daily: Daily, view: int | None, *, is_alone: bool) -> Screen:
+    """Draw somebody's attempt at a day's puzzle."""
+    day, attempt, onward = daily.day, daily.attempt, _onward(view)
+    afterword, buttons = [], []
+    if attempt.is_over:
+        afterword.append(
+            say(
+                "Streak: **{streak}**. Your best: **{best}**.",
+                streak=daily.streak,
+                best=daily.best_streak,
+            )
+        )
+        share = Button(SHARE.id(day=day), say("Share"), colour=Colour.GREEN)
+        buttons += [_another_button(view)] if is_alone else [share, _another_button(view)]
+    if daily.other_day == day + 1:
+        afterword.append("-# " + say("This is yesterday's puzzle. Today's is ready too."))
+        buttons.append(daily_button(onward))
+    elif attempt.is_over:
+        afterword.append(
+            "-# " + say("The next one comes {when}.", when=moment((day + 1) * DAY_SECONDS))
+        )
+    if daily.other_day == day - 1:
+        buttons.append(Button(PLAY.id(day=day - 1, step=0, view=onward), say("Finish yesterday's")))
+    return draw_attempt(
+        attempt,
+        view,
+        PLAY.stem(day=day, step=attempt.step),
+        title=say("Daily puzzle {number}", number=number_of(day)),
+        afterword=afterword,
+        buttons=buttons,
+    )
+
+
+def draw_practice(number: int, attempt: Attempt, view: int | None) -> Screen:
+    """Draw an attempt at a puzzle that counts for nothing."""
+    stem = PRACTISE.stem(number=number, tried=".".join(map(str, attempt.tried)))
+    title = say("Practice puzzle")
+    buttons = (_another_button(view), daily_button(_onward(view))._replace(colour=Colour.GREY))
+    return draw_attempt(attempt, view, stem, title=title, buttons=buttons)
+
+
+def draw_shared(shared: Shared, user_id: int) -> Screen:
+    """Draw the line for everybody, which tells nothing about the position."""
+    day, attempt = shared.daily.day, shared.daily.attempt
+    text = (
+        phrase("{player} solved **daily puzzle {number}** on try {try_number} of {tries}.")
+        if attempt.is_solved
+        else phrase("{player} tried **daily puzzle {number}**, and the puzzle won.")
+    )
+    result = say(
+        text,
+        player=mention(user_id),
+        number=number_of(day),
+        try_number=attempt.misses + 1,
+        tries=TRIES,
+    )
+    counts = say(
+        "Streak: **{streak}**. Solved here so far: **{solvers}**.",
+        streak=shared.daily.streak,
+        solvers=shared.solvers,
+    )
+    signs = "❌" * attempt.misses + "✅" * attempt.is_solved
+    return Screen(f"{signs} {result} {counts}", ((daily_button(),),))
+
+
+def _another_button(view: int | None) -> Button:
+    return Button(ANOTHER.id(view=_onward(view)), say("Another"))
+
+
+def _onward(view: int | None) -> int | None:
+    """Return the view for another puzzle: words stay, and a picked board does not."""
+    return view if view == WORDS else None
+
+
+REFUSALS: Explanations = {
+    "already shared": saying(phrase("You've already shared this puzzle in this channel.")),
+    "puzzle closed": saying(phrase("That puzzle is closed, but today's is open."), daily_button),
+    "taken in the puzzle": saying(
+        phrase("That square is taken. Pick a free one: it's still your turn.")
+    ),
+}

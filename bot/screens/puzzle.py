@@ -1,0 +1,142 @@
+"""An attempt at a puzzle, daily or for practice, as a private message."""
+
+from collections.abc import Sequence
+
+from bot.game import vanishing
+from bot.language import say, say_counted
+from bot.model import FORGOTTEN, Game
+from bot.puzzles.attempt import TRIES, Attempt, why_wrong
+from bot.screens.commentary import board_block, last_moves
+from bot.screens.describing import moves_by_name
+from bot.screens.help import RULES
+from bot.screens.looks import look_of
+from bot.screens.screen import Button, Colour, Rows, Screen, rows_of
+from bot.screens.words import name, names
+from bot.text.flat import draw_ages
+
+WORDS = 9
+"""The view in words. The others are the small board 0 to 8 that has been picked, and None."""
+
+_RULED_OUT = Button("", emoji="🚫", disabled=True)
+
+
+def draw_attempt(
+    attempt: Attempt,
+    view: int | None,
+    stem: str,
+    *,
+    title: str,
+    afterword: Sequence[str] = (),
+    buttons: Sequence[Button] = (),
+) -> Screen:
+    """Draw an attempt under its title, with these further lines and buttons at the end.
+
+    The id of each of its own buttons is the stem, the view to show next, and any square to try.
+    """
+    rules = attempt.puzzle.rules
+    # The solution is easier to follow from its start.
+    game = _as_game(attempt._replace(played=()) if _has_failed(attempt) else attempt)
+    heading = (f"**{title}** · {say(rules.TITLE)}", f"-# {say(rules.SUMMARY)}")
+    status = (_news(attempt), *_task(attempt), *afterword)
+    if view == WORDS:  # A screen reader begins at the top, so what is new comes first.
+        lines = (*status, *_in_words(game), *heading)
+        moves = () if attempt.is_over else moves_by_name(game, f"{stem}{WORDS}:")
+        return Screen("\n".join(filter(None, lines)), (*moves, *rows_of(buttons)))
+    lines = (*heading, *_board(game, view, is_live=not attempt.is_over), *status)
+    rows = () if attempt.is_over else (*_pad(attempt, view, stem), _controls(game, view, stem))
+    return Screen("\n".join(filter(None, lines)), (*rows, *rows_of(buttons)))
+
+
+def _as_game(attempt: Attempt) -> Game:
+    """Describe the position as a game against the computer, which is never stored."""
+    puzzle = attempt.puzzle
+    game = Game(0, 0, None, False, puzzle.variant, "master", "me", FORGOTTEN, puzzle.side)
+    return game._replace(moves=attempt.moves, ending="played" if attempt.is_solved else None)
+
+
+def _has_failed(attempt: Attempt) -> bool:
+    return attempt.is_over and not attempt.is_solved
+
+
+def _board(game: Game, chosen: int | None, *, is_live: bool) -> tuple[str, ...]:
+    if game.rules is vanishing and not game.ending:
+        board = f"```\n{draw_ages(vanishing.by_age(game.moves), game.marks)}\n```"
+        return board, "-# " + say("Each side's marks vanish in the order of their numbers.")
+    if not is_live:
+        return (board_block(game, is_live=False),)
+    look = look_of(game.rules)
+    legend = look.legend(game, chosen)
+    return board_block(game, chosen), legend and f"-# {legend}", look.where(game, chosen)
+
+
+def _in_words(game: Game) -> list[str]:
+    lines = look_of(game.rules).in_words(game)
+    if game.rules is vanishing and not game.ending:
+        lines += [
+            say(
+                "The marks of {mark} vanish in this order: {squares}.",
+                mark=mark,
+                squares=names(game, held),
+            )
+            for mark, held in zip(game.marks, vanishing.by_age(game.moves), strict=True)
+            if held
+        ]
+    return lines
+
+
+def _news(attempt: Attempt) -> str:
+    game = _as_game(attempt)
+    if attempt.ruled_out:
+        text, squares = why_wrong(attempt)
+        return "❌ " + say(text, **{key: name(game, each) for key, each in squares.items()})
+    if not attempt.played:
+        return ""
+    return "✅ " + last_moves(game)
+
+
+def _task(attempt: Attempt) -> tuple[str, ...]:
+    puzzle, left = attempt.puzzle, attempt.puzzle.steps - attempt.step
+    if attempt.is_solved:
+        solved = say(
+            "**Solved**, on try {number} of {tries}!", number=attempt.misses + 1, tries=TRIES
+        )
+        return (solved,)
+    if attempt.is_over:
+        game = _as_game(attempt)
+        moves = (
+            f"{'XO'[turn % 2]} **{name(game, each)}**" for turn, each in enumerate(puzzle.solution)
+        )
+        return (
+            say(
+                "**No tries are left.** From the start, this wins: {moves}.", moves=", ".join(moves)
+            ),
+        )
+    task = say_counted(
+        "You are X. **Win in {count} move.**", "You are X. **Win in {count} moves.**", left
+    )
+    return (f"{task} " + say("Tries left: {count}.", count=TRIES - attempt.misses),)
+
+
+def _pad(attempt: Attempt, chosen: int | None, stem: str) -> Rows:
+    """Take a game's pad, and have its buttons lead back here."""
+    game = _as_game(attempt)
+    look = look_of(game.rules)
+    buttons, squares = look.pad(game, chosen), look.squares_on_pad(game, chosen)
+    if not squares:
+        return rows_of(
+            [each._replace(id=f"{stem}{small}") for small, each in enumerate(buttons)], 3
+        )
+    pad = [
+        (_RULED_OUT if square in attempt.ruled_out else each)._replace(id=f"{stem}:{square}")
+        for each, square in zip(buttons, squares, strict=True)
+    ]
+    return rows_of(pad, 3)
+
+
+def _controls(game: Game, chosen: int | None, stem: str) -> list[Button]:
+    controls = [
+        Button(RULES.id(variant=game.variant), say("Help")),
+        Button(f"{stem}{WORDS}", say("Describe")),
+    ]
+    back = Button(stem.rstrip(":"), say("Back"), colour=Colour.BLUE)
+    return controls if chosen is None else [back, *controls]

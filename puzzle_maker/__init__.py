@@ -1,0 +1,1 @@
+"""Makes the data files in `bot/puzzles/`."""

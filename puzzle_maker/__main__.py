@@ -1,0 +1,86 @@
+"""`python -m puzzle_maker` writes the daily and the practice puzzles anew, always the same."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from random import Random
+
+from bot.computer import search
+from bot.game import VARIANTS, ultimate
+from bot.game.rules import Moves
+from bot.puzzles.collection import CYCLE, DAILY_FILE, PRACTICE_FILE
+from bot.puzzles.puzzle import Puzzle, write_puzzle
+from puzzle_maker.composing import compose
+from puzzle_maker.grading import MOST_MOVES, grade, is_fair
+from puzzle_maker.positions import likeness, small_positions, ultimate_endgame
+
+SEED = 1
+WEEK = 7
+MOST_STEPS = {"classic": 3, "misere": 3, "vanishing": 5, "ultimate": 4}
+MOST_OF_A_KIND = 380  # Of one variant and length. Vanishing alone could fill six days a week.
+_SCOUTING_SIMULATIONS = 2_000
+
+
+def make_puzzles(rng: Random) -> Iterator[Puzzle]:
+    """Yield those of the 3x3 variants, and then Ultimate endgames.
+
+    None begins where another begins or passes by, so none gives another's key away.
+    """
+    passed: set[Hashable] = set()
+    kinds = Counter[tuple[str, int]]()
+    for puzzle in chain(_small_puzzles(rng), _ultimate_puzzles(rng)):
+        start, *later = (likeness(puzzle.rules, moves) for moves in puzzle.positions)
+        if start not in passed and kinds[puzzle.variant, puzzle.steps] < MOST_OF_A_KIND:
+            kinds[puzzle.variant, puzzle.steps] += 1
+            passed.update((start, *later))
+            yield puzzle
+
+
+def as_calendar(puzzles: list[Puzzle], rng: Random) -> list[Puzzle]:
+    """Give each weekday a seventh of them, from Monday with the easiest to Sunday."""
+    ranked, weeks = sorted(puzzles, key=grade), len(puzzles) // WEEK
+    weekdays = (rng.sample(ranked[day * weeks : (day + 1) * weeks], weeks) for day in range(WEEK))
+    return list(chain.from_iterable(zip(*weekdays, strict=True)))
+
+
+def _small_puzzles(rng: Random) -> list[Puzzle]:
+    """Return the longest first, as the shorter ones may be their ends."""
+    puzzles: list[Puzzle] = []
+    for variant, rules in VARIANTS.items():
+        if rules is not ultimate:
+            distinct = {likeness(rules, moves): moves for moves in small_positions(rules, rng)}
+            puzzles += _fair_puzzles(variant, distinct.values())
+    return sorted(puzzles, key=lambda puzzle: -puzzle.steps)
+
+
+def _ultimate_puzzles(rng: Random) -> Iterator[Puzzle]:
+    """Take at most one from each game."""
+    while True:
+        won = list(filter(_is_won, ultimate_endgame(rng)))
+        yield from islice(_fair_puzzles("ultimate", rng.sample(won, len(won))), 1)
+
+
+def _fair_puzzles(variant: str, setups: Iterable[Moves]) -> Iterator[Puzzle]:
+    puzzles = (compose(variant, setup, MOST_STEPS[variant]) for setup in setups)
+    return (puzzle for puzzle in puzzles if puzzle and is_fair(puzzle))
+
+
+def _is_won(moves: Moves) -> bool:
+    if len(ultimate.legal_moves(moves)) > MOST_MOVES:
+        return False
+    return max(search.judge_moves(moves, 60, SEED, _SCOUTING_SIMULATIONS).values()) == 1
+
+
+def _write(file: Path, puzzles: list[Puzzle]) -> None:
+    lines = (f"{number},{write_puzzle(puzzle)}\n" for number, puzzle in enumerate(puzzles, 1))
+    file.write_text("".join(lines), "ascii", newline="\n")
+
+
+if __name__ == "__main__":
+    search.wait_until_compiled()
+    rng = Random(SEED)
+    pool = list(islice(make_puzzles(rng), 2 * CYCLE))
+    rng.shuffle(pool)
+    _write(DAILY_FILE, as_calendar(pool[:CYCLE], rng))
+    _write(PRACTICE_FILE, pool[CYCLE:])

@@ -1,0 +1,62 @@
+"""Where to look for puzzles, and which of them are the same."""
+
+from collections.abc import Hashable, Iterator
+from random import Random
+
+from bot.computer import search
+from bot.game import ultimate, vanishing
+from bot.game.rules import Moves, Rules, Square, side_to_move
+
+_VANISHING_KEEPS = 6
+_ENDGAME_MOVES = 9
+
+
+def small_positions(rules: Rules, rng: Random) -> list[Moves]:
+    """Return every position of a 3x3 variant, in a random order, each reached by a short game."""
+    games: list[Moves] = [()]
+    seen = set()
+    for moves in games:
+        # Six moves give any position of Vanishing, with no history that a repetition could use.
+        if rules is vanishing and len(moves) == _VANISHING_KEEPS:
+            continue
+        for square in rules.legal_moves(moves):
+            if (position := rules.position((*moves, square))) not in seen:
+                seen.add(position)
+                games.append((*moves, square))
+    rng.shuffle(games)
+    return games
+
+
+def ultimate_endgame(rng: Random) -> list[Moves]:
+    """Let `medium` play itself, and return the last positions, the earliest first."""
+    moves: Moves = ()
+    while ultimate.legal_moves(moves):
+        moves += (search.choose_move(moves, "medium", 60, rng.getrandbits(32)),)
+    return [moves[:-back] for back in range(_ENDGAME_MOVES, 2, -1)]
+
+
+def likeness(rules: Rules, moves: Moves) -> Hashable:
+    """Return a value that is equal for positions that are the same once turned or mirrored."""
+    return rules, frozenset(_from_the_movers_side(rules, each) for each in _turned(rules, moves))
+
+
+def _from_the_movers_side(rules: Rules, moves: Moves) -> Hashable:
+    if rules is not ultimate:  # Here the count of marks settles who moves.
+        return rules.position(moves)
+    mover = side_to_move(moves)
+    board = tuple(None if side is None else side == mover for side in rules.board(moves))
+    return board, ultimate.boards_in_play(moves)
+
+
+def _turned(rules: Rules, moves: Moves) -> Iterator[Moves]:
+    size = rules.SIZE
+
+    def mirror(square: Square) -> Square:
+        return square // size * size + size - 1 - square % size
+
+    def transpose(square: Square) -> Square:
+        return square % size * size + square // size
+
+    for flip in (mirror, transpose) * 4:  # In turns, these two lead through all eight.
+        moves = tuple(map(flip, moves))
+        yield moves

@@ -1,0 +1,25 @@
+"""Solving a puzzle on its pad."""
+
+from bot.game import ultimate
+from bot.screens.pad import OPEN_BOARD
+
+
+def keys(puzzle):
+    return puzzle.solution[::2]
+
+
+def wrong_moves(puzzle):
+    return list(puzzle.refutations[0])
+
+
+async def press_square(fake, user, message, square):
+    """Press a square, after picking its small board if the pad shows those."""
+    if any(each["emoji"]["name"] == OPEN_BOARD for each in message.buttons[:9]):
+        await fake.press(user, message, message.buttons[ultimate.split(square)[0]]["custom_id"])
+    [button] = [each for each in message.buttons[:9] if each["custom_id"].endswith(f":{square}")]
+    return await fake.press(user, message, button["custom_id"])
+
+
+async def solve(fake, user, message, puzzle):
+    for key in keys(puzzle):
+        await press_square(fake, user, message, key)
