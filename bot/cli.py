@@ -32,7 +32,10 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line and return the exit status."""
-    options = _parser().parse_args(arguments)
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if options.daily and (options.variant != DEFAULT_VARIANT or options.seed is not None):
+        parser.error("--daily is the same for everybody, so it takes no --variant or --seed")
     # A stray byte is only a bad entry, and a character that the console lacks only a blemish.
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
@@ -57,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="With no command: run if DISCORD_TOKEN is set, else the set-up steps and the demo.",
     )
     parser.add_argument("--version", action="version", version=f"ttt {__version__}")
-    parser.set_defaults(no_browser=False)
+    parser.set_defaults(no_browser=False, daily=False)
     commands = parser.add_subparsers(dest="command", title="commands")
     commands.add_parser("run", help="run the Discord bot")
 

@@ -13,27 +13,27 @@ from bot.puzzles.collection import CYCLE, DAILY_FILE, PRACTICE_FILE
 from bot.puzzles.puzzle import Puzzle, write_puzzle
 from puzzle_maker.composing import compose
 from puzzle_maker.grading import MOST_MOVES, grade, is_fair
-from puzzle_maker.positions import likeness, small_positions, ultimate_endgame
+from puzzle_maker.positions import after_each_key, likeness, small_positions, ultimate_endgame
 
 SEED = 1
 WEEK = 7
 MOST_STEPS = {"classic": 3, "misere": 3, "vanishing": 5, "ultimate": 4}
-MOST_OF_A_KIND = 380  # Of one variant and length. Vanishing alone could fill six days a week.
+MOST_OF_A_KIND = 600  # Of one variant and length, as short endgames are by far the commonest.
 _SCOUTING_SIMULATIONS = 2_000
 
 
 def make_puzzles(rng: Random) -> Iterator[Puzzle]:
     """Yield those of the 3x3 variants, and then Ultimate endgames.
 
-    None begins where another begins or passes by, so none gives another's key away.
+    No key leads to a position that an earlier puzzle passes through, so none gives another away.
     """
     passed: set[Hashable] = set()
     kinds = Counter[tuple[str, int]]()
     for puzzle in chain(_small_puzzles(rng), _ultimate_puzzles(rng)):
-        start, *later = (likeness(puzzle.rules, moves) for moves in puzzle.positions)
-        if start not in passed and kinds[puzzle.variant, puzzle.steps] < MOST_OF_A_KIND:
+        after_key, *later = after_each_key(puzzle)
+        if after_key not in passed and kinds[puzzle.variant, puzzle.steps] < MOST_OF_A_KIND:
             kinds[puzzle.variant, puzzle.steps] += 1
-            passed.update((start, *later))
+            passed.update((after_key, *later))
             yield puzzle
 
 
@@ -81,6 +81,7 @@ if __name__ == "__main__":
     search.wait_until_compiled()
     rng = Random(SEED)
     pool = list(islice(make_puzzles(rng), 2 * CYCLE))
-    rng.shuffle(pool)
+    # The 3x3 puzzles are scarce, so the daily half draws more than its share of them.
+    pool.sort(key=lambda puzzle: rng.random() * (2 if puzzle.rules is ultimate else 1))
     _write(DAILY_FILE, as_calendar(pool[:CYCLE], rng))
     _write(PRACTICE_FILE, pool[CYCLE:])

@@ -6,6 +6,7 @@ from random import Random
 from bot.computer import search
 from bot.game import ultimate, vanishing
 from bot.game.rules import Moves, Rules, Square, side_to_move
+from bot.puzzles.puzzle import Puzzle
 
 _VANISHING_KEEPS = 6
 _ENDGAME_MOVES = 9
@@ -33,6 +34,15 @@ def ultimate_endgame(rng: Random) -> list[Moves]:
     while ultimate.legal_moves(moves):
         moves += (search.choose_move(moves, "medium", 60, rng.getrandbits(32)),)
     return [moves[:-back] for back in range(_ENDGAME_MOVES, 2, -1)]
+
+
+def after_each_key(puzzle: Puzzle) -> list[Hashable]:
+    """Return the `likeness` after each of the solver's moves, but for one that ends the game.
+
+    Two Vanishing puzzles that differ only in the mark which the key removes are then the same.
+    """
+    ends = range(1, len(puzzle.solution), 2)
+    return [likeness(puzzle.rules, puzzle.setup + puzzle.solution[:end]) for end in ends]
 
 
 def likeness(rules: Rules, moves: Moves) -> Hashable:

@@ -142,3 +142,8 @@ def test_the_daily_puzzle_is_solved_or_its_solution_shown(monkeypatch, capsys, m
     assert (screen.count("After "), screen.count("tried that already")) == (misses, 1)
     assert screen.endswith("Solved, on try 2 of 3!\n") == (misses == 1)
     assert ("No tries are left" in screen) == (misses == 3)
+
+
+def test_the_daily_puzzle_takes_no_variant():
+    done = subprocess.run([*PLAY, "--daily", "--variant=misere"], capture_output=True, cwd=ROOT)
+    assert (done.returncode, b"takes no --variant" in done.stderr) == (2, True)

@@ -33,7 +33,7 @@ PRACTISE = Form(
 
 UNSEEN = phrase(
     "Discord shows my replies here only to you, so nobody would see your result. "
-    "Open the puzzle in a DM, a group chat or another server, and share it there."
+    "Open the puzzle in a group chat or another server, and share it there."
 )
 
 
@@ -57,7 +57,7 @@ def draw_daily(daily: Daily, view: int | None, *, is_alone: bool) -> Screen:
         share = Button(SHARE.id(day=day), say("Share"), colour=Colour.GREEN)
         buttons += [_another_button(view)] if is_alone else [share, _another_button(view)]
     if daily.other_day == day + 1:
-        afterword.append("-# " + say("This is yesterday's puzzle. Today's is ready too."))
+        afterword.append("-# " + say("This is yesterday's puzzle."))
         buttons.append(daily_button(onward))
     elif attempt.is_over:
         afterword.append(

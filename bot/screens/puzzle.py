@@ -33,17 +33,16 @@ def draw_attempt(
 
     The id of each of its own buttons is the stem, the view to show next, and any square to try.
     """
-    rules = attempt.puzzle.rules
-    # The solution is easier to follow from its start.
-    game = _as_game(attempt._replace(played=()) if _has_failed(attempt) else attempt)
+    rules, game = attempt.puzzle.rules, _as_game(attempt)
+    controls = [] if attempt.is_over else _controls(game, view, stem)
     heading = (f"**{title}** · {say(rules.TITLE)}", f"-# {say(rules.SUMMARY)}")
     status = (_news(attempt), *_task(attempt), *afterword)
     if view == WORDS:  # A screen reader begins at the top, so what is new comes first.
         lines = (*status, *_in_words(game), *heading)
         moves = () if attempt.is_over else moves_by_name(game, f"{stem}{WORDS}:")
-        return Screen("\n".join(filter(None, lines)), (*moves, *rows_of(buttons)))
+        return Screen("\n".join(filter(None, lines)), (*moves, *rows_of([*controls, *buttons])))
     lines = (*heading, *_board(game, view, is_live=not attempt.is_over), *status)
-    rows = () if attempt.is_over else (*_pad(attempt, view, stem), _controls(game, view, stem))
+    rows = () if attempt.is_over else (*_pad(attempt, view, stem), controls)
     return Screen("\n".join(filter(None, lines)), (*rows, *rows_of(buttons)))
 
 
@@ -54,19 +53,15 @@ def _as_game(attempt: Attempt) -> Game:
     return game._replace(moves=attempt.moves, ending="played" if attempt.is_solved else None)
 
 
-def _has_failed(attempt: Attempt) -> bool:
-    return attempt.is_over and not attempt.is_solved
-
-
 def _board(game: Game, chosen: int | None, *, is_live: bool) -> tuple[str, ...]:
     if game.rules is vanishing and not game.ending:
         board = f"```\n{draw_ages(vanishing.by_age(game.moves), game.marks)}\n```"
         return board, "-# " + say("Each side's marks vanish in the order of their numbers.")
     if not is_live:
-        return (board_block(game, is_live=False),)
+        return (board_block(game),)
     look = look_of(game.rules)
     legend = look.legend(game, chosen)
-    return board_block(game, chosen), legend and f"-# {legend}", look.where(game, chosen)
+    return board_block(game, chosen), look.where(game, chosen), legend and f"-# {legend}"
 
 
 def _in_words(game: Game) -> list[str]:
@@ -103,13 +98,10 @@ def _task(attempt: Attempt) -> tuple[str, ...]:
         return (solved,)
     if attempt.is_over:
         game = _as_game(attempt)
-        moves = (
-            f"{'XO'[turn % 2]} **{name(game, each)}**" for turn, each in enumerate(puzzle.solution)
-        )
+        rest = puzzle.solution[len(attempt.played) :]
+        moves = (f"{'XO'[turn % 2]} **{name(game, each)}**" for turn, each in enumerate(rest))
         return (
-            say(
-                "**No tries are left.** From the start, this wins: {moves}.", moves=", ".join(moves)
-            ),
+            say("**No tries are left.** From here, this wins: {moves}.", moves=", ".join(moves)),
         )
     task = say_counted(
         "You are X. **Win in {count} move.**", "You are X. **Win in {count} moves.**", left
@@ -133,10 +125,11 @@ def _pad(attempt: Attempt, chosen: int | None, stem: str) -> Rows:
     return rows_of(pad, 3)
 
 
-def _controls(game: Game, chosen: int | None, stem: str) -> list[Button]:
-    controls = [
-        Button(RULES.id(variant=game.variant), say("Help")),
-        Button(f"{stem}{WORDS}", say("Describe")),
-    ]
+def _controls(game: Game, view: int | None, stem: str) -> list[Button]:
     back = Button(stem.rstrip(":"), say("Back"), colour=Colour.BLUE)
-    return controls if chosen is None else [back, *controls]
+    rules = Button(RULES.id(variant=game.variant), say("Help"))
+    if view == WORDS:
+        return [rules, back]
+    describe = Button(f"{stem}{WORDS}", say("Describe"))
+    has_picked = view is not None and look_of(game.rules).squares_on_pad(game, view)
+    return [back, rules, describe] if has_picked else [rules, describe]

@@ -17,7 +17,7 @@ class Daily(NamedTuple):
 
     day: int
     attempt: Attempt
-    streak: int = 0  # The days solved in a row, up to this one.
+    streak: int = 0  # The days solved in a row, up to the latest attempt that is over.
     best_streak: int = 0
     other_day: int | None = None  # Today, or else yesterday if its attempt is still open.
 
@@ -100,7 +100,9 @@ def _describe(db: Connection, request: Request, day: int, attempt: Attempt) -> D
     attempts.add_finisher(db, request.user_id, day, request.channel_id, request.scope_id)
     solved = attempts.solved_days(db, request.user_id)
     best = max((_streak(solved, last) for last in solved if last + 1 not in solved), default=0)
-    return Daily(day, attempt, _streak(solved, day), best, other_day)
+    todays = attempt if day == today else _find(db, request, today)
+    latest = today if todays and todays.is_over else day
+    return Daily(day, attempt, _streak(solved, latest), best, other_day)
 
 
 def _streak(solved: set[int], day: int) -> int:

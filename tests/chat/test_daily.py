@@ -115,6 +115,17 @@ async def test_a_wrong_move_is_taken_back_and_the_third_shows_the_solution(fake,
     assert "the puzzle won" in (await fake.tap(ANN, message, "Share")).message.text
 
 
+async def test_an_attempt_that_fails_later_shows_the_rest_of_the_solution(fake, client):
+    puzzle = go_to(fake, lambda p: has_three_wrong_moves(p) and len(p.refutations[1]) > 0)
+    message = await opened(fake, ANN)
+    for square in (*wrong_moves(puzzle)[:2], puzzle.solution[0]):
+        await press_square(fake, ANN, message, square)
+    board = message.block
+    await press_square(fake, ANN, message, min(puzzle.refutations[1]))
+    assert f"From here, this wins: X **{square_name(puzzle.solution[2])}**" in message.text
+    assert message.block == board
+
+
 async def test_two_places_and_a_double_tap_spend_one_try_of_one_attempt(fake, client):
     puzzle = go_to(fake)
     here, there = await opened(fake, ANN), await opened(fake, ANN, fake.place("group DM"))
@@ -145,7 +156,7 @@ async def test_an_attempt_outlasts_midnight_and_counts_for_its_own_day(fake, cli
     assert "Streak: **1**" in message.text
     await fake.tap(ANN, message, "Finish yesterday's")
     await solve(fake, ANN, message, puzzle)
-    assert "on try 2 of 3" in message.text
+    assert "on try 2 of 3!\nStreak: **2**" in message.text
     assert "yesterday's puzzle" in message.text
     await fake.tap(ANN, message, "Daily puzzle")
     assert "Streak: **2**" in message.text

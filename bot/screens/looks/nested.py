@@ -16,6 +16,7 @@ wins_a_board = ultimate.wins_a_board
 
 _LEARNING_MOVES = 6  # Three for each player.
 _EXAMPLE = "E5 E4 E2 F4 H2 D4 B2 C4"
+_SENDING = phrase("The square that you take in it decides which board your opponent plays in.")
 _ARROWS = phrase("The pad is the board framed in #. Arrows show where you send your opponent.")
 _PLAY_IN = (
     phrase("Play in the **top left** board."),
@@ -54,9 +55,9 @@ def squares_on_pad(game: Game, chosen: int | None) -> list[Square]:
 
 
 def legend(game: Game, chosen: int | None) -> str:
-    """Explain the signs on the pad of a small board."""
+    """Explain the sending rule, by the signs on the pad where it has them."""
     if (small := shown_board(game.moves, chosen)) is None:
-        return ""
+        return say(_SENDING)
     return f"{say(_ARROWS)} {_about_free_choice(game, small)}".strip()
 
 
@@ -81,7 +82,7 @@ def tip(game: Game, chosen: int | None) -> str:
     if (small := shown_board(game.moves, chosen)) is None:
         if game.moves or not _is_learning(game):
             return ""
-        return say("The square that you take in it decides which board your opponent plays in.")
+        return say(_SENDING)
     if _is_learning(game):
         return say(_ARROWS)
     is_new = not game.series_id and len(ultimate.open_boards(game.moves)) >= len(ultimate.NINE) - 1
