@@ -39,3 +39,19 @@ def test_the_design_page_gives_true_signatures():
         function = next(node for node in nodes if getattr(node, "name", None) == name)
         written = (parameters.replace("\\|", "|"), returns.replace("\\|", "|"))
         assert written == (ast.unparse(function.args), ast.unparse(function.returns))
+
+
+def test_every_link_between_the_docs_leads_somewhere():
+    def anchors(page):
+        titles = re.findall(r"(?m)^#+ (.+)", page.read_text(encoding="utf-8"))
+        return {"", *(re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles)}
+
+    links = [
+        (page.parent / (file or page.name), anchor)
+        for page in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
+        for file, anchor in re.findall(
+            r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")
+        )
+    ]
+    assert len(links) > 30
+    assert [(to, anchor) for to, anchor in links if anchor not in anchors(to)] == []
