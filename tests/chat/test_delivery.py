@@ -210,6 +210,7 @@ async def test_an_ultimate_tap_and_its_answer_take_one_request(fake, client, mon
     monkeypatch.setattr("bot.chat.responding._PATIENCE_SECONDS", 60)
     options = {"variant": "ultimate", "first": "opponent", "level": "master"}
     board = (await fake.command(ANN, fake.place(kind), "start", **options)).message
+    await client.idle()
     for taps in range(1, 3):
         await fake.tap(ANN, board, board.free_squares[0])
         await client.idle()
