@@ -15,6 +15,8 @@ from tests.support.workers import Client, Process
 
 POSTGRES_ADVICE = "To run them, set POSTGRES_BIN to the folder that holds initdb."
 
+pytest.register_assert_rewrite("tests.support.audit")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

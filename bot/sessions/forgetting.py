@@ -3,7 +3,7 @@
 from bot.model import Game
 from bot.sessions import pings
 from bot.sessions.results import store
-from bot.sessions.turns import end, forfeit
+from bot.sessions.turns import end, forfeit, without_rematch_offer
 from bot.storage import Connection, erasing, games
 from bot.storage.database import lock
 
@@ -11,6 +11,8 @@ from bot.storage.database import lock
 def forget(db: Connection, user_id: int, now: int) -> tuple[list[Game], int]:
     """End a user's games and erase them. Return the games that this ended, and count them all."""
     lock(db, user_id)
+    for game in games.on_offer_of(db, user_id):
+        store(db, without_rematch_offer(game)._replace(updated_at=now))
     ended = [
         store(db, _leave(db, game, user_id, now)._replace(updated_at=now))
         for game in games.unfinished_of(db, user_id)

@@ -119,6 +119,12 @@ def unfinished_of(db: Connection, user_id: int) -> list[Game]:
     return list(map(Game._make, db.execute(GAMES.where(plays(user_id), is_unfinished))))
 
 
+def on_offer_of(db: Connection, user_id: int) -> list[Game]:
+    """Return a user's finished games on which either player has offered a rematch."""
+    on_offer = GAMES.where(plays(user_id), games.c.rematch_by.is_not(None))
+    return list(map(Game._make, db.execute(on_offer)))
+
+
 def finished_of(db: Connection, user_id: int, skip: int, limit: int) -> list[Game]:
     """Return some of the games that a user has played, everywhere, the latest first."""
     was_played = func.coalesce(games.c.ending, "").not_in(["", *NEVER_BEGAN])

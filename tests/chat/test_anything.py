@@ -1,205 +1,195 @@
-"""Several users do anything at all in several channels, through the real client."""
+"""Several users do anything at all in several channels, through the real client.
+
+Each session is a seeded walk through `Community`'s steps. `tests.support.audit` says what must
+hold after every interaction.
+"""
 
 import asyncio
 import os
-import tempfile
-from collections import Counter
-from contextlib import AsyncExitStack
-from itertools import cycle
+from random import Random
 
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+import pytest
 
 from bot.game import VARIANTS
-from bot.game.squares import square_name
-from bot.model import COMPUTER, Game
-from bot.storage.connect import connect
-from bot.storage.database import Database
-from bot.storage.games import GAMES
-from tests.support.loopback import PATIENCE, loopback
+from bot.puzzles.collection import daily_puzzle, day_at
+from bot.screens.forgetting import ERASE
+from tests.support.audit import Audit
 from tests.support.payloads import User
+from tests.support.puzzles import keys, press_square
 from tests.support.seen import NAMES
 from tests.support.workers import Client
 
-EXAMPLES = int(os.environ.get("EXAMPLES", 6))
-USERS = [User(101), User(102), User(103)]
-KINDS = ["server", "thread", "group DM"]
-users, places = st.sampled_from(USERS), st.sampled_from(KINDS)
-picks = st.integers(0, 999)
+SESSIONS = int(os.environ.get("SESSIONS", 1))
+STEPS = 120
+ROLE = 55
+# The ids are too long to turn up in a table by chance.
+ADMIN = User(900_000_000_101, permissions=1 << 5, roles=(ROLE,))
+USERS = [ADMIN, User(900_000_000_102, roles=(ROLE,)), User(900_000_000_103)]
+COMMANDS = [
+    *((name, {}) for name in ("open", "board", "resign", "hint", "lobby", "games", "daily")),
+    *((name, {}) for name in ("stats", "leaderboard")),
+    *((name, {"allow": allow}) for name in ("pings", "challenges") for allow in (True, False)),
+    *(("move", {"square": square}) for square in (*NAMES, "E5", "Z9")),
+]
+ADMIN_COMMANDS = [
+    *(("cooldown", {"seconds": seconds}) for seconds in (0, 30)),
+    *(("clock", options) for options in ({}, {"minutes": 1})),
+    *(("games", options) for options in ({}, {"count": 1})),
+    *(("language", {"language": code}) for code in ("automatic", "de")),
+    ("defaults", {"variant": "misere", "level": "easy"}),
+    ("emojis", {"x": "🐱", "o": "🐶"}),
+    *((name, {}) for name in ("roles", "end", "reset-leaderboard", "reset", "reset")),
+]
+INVITING = [
+    *("Undo", "Offer draw", "Accept draw", "Play again", "Play the winner", "Review"),
+    *("Next game", "Leave", "Accept", "Decline", "Challenge anyone", "Play the computer"),
+]
+WEIGHTS = {
+    "start": 5,
+    "play_on": 7,
+    "press_what_invites": 8,
+    "press_anything_at_once": 8,
+    "command": 5,
+    "hold_an_arena": 1,
+    "hold_a_crowd": 1,
+    "solve_the_puzzle": 1,
+    "erase": 0.5,
+    "administer": 1.5,
+    "wait": 4,
+    "restart": 1,
+}
 
 
-def test_whatever_anyone_does_the_games_and_their_boards_stay_true(postgres, patient):
-    seen = Counter()
-    # Shrinking a failure would take minutes.
-    quick = settings(max_examples=EXAMPLES, stateful_step_count=80, phases=[Phase.generate])
-    run_state_machine_as_test(lambda: Crowd(seen, postgres), settings=quick)
-    # Which games come up shifts with the source, as hypothesis draws on its constants.
-    assert len({"played", "resigned", "timed out", "cancelled", "lapsed", "rematch"} & {*seen}) > 3
-    assert seen.keys() >= {*VARIANTS, "board checked"}
+@pytest.mark.parametrize("seed", range(SESSIONS))
+async def test_whatever_anyone_does_the_bot_stays_true(fake, database, engine, seed):
+    # Time passes only when a step says so. Ids, and the coin tosses made from them, then repeat.
+    fake.clock = lambda: 1_900_000_000 + seed * 86_400 + fake.skipped
+    fake.roles, rng = {ROLE}, Random(seed)
+    async with Client(fake, database) as client:
+        community = Community(client, audit := Audit(fake, engine), rng)
+        for step in rng.choices(list(WEIGHTS), WEIGHTS.values(), k=STEPS):
+            fake.skipped += 2
+            await getattr(community, step)(rng.choice(USERS), rng.choice(community.places))
+    print("SEEN", dict(+audit.seen))
+    assert len(+audit.seen) >= 10, "too little happened"
 
 
-class Crowd(RuleBasedStateMachine):
-    def __init__(self, seen, postgres):
-        super().__init__()
-        self.seen, self.runner, self.stack = seen, asyncio.Runner(), AsyncExitStack()
-        self.before, self.actors, self.buttons = {}, set(), []
-        self.variants, self.pressed = cycle(VARIANTS), set()
-        self.runner.run(self.open(postgres))
+class Community:
+    def __init__(self, client, audit, rng):
+        self.client, self.fake, self.audit, self.rng = client, client.fake, audit, rng
+        self.places = [self.fake.place(kind) for kind in ("server", "thread", "group DM")]
+        self.readers = {}  # By message: whose interaction it came from.
 
-    async def open(self, postgres):
-        folder = self.stack.enter_context(tempfile.TemporaryDirectory())
-        self.engine = connect(postgres.emptied() if postgres else f"sqlite:///{folder}/ttt.db")
-        database = Database(self.engine)
-        self.stack.callback(database.close)
-        self.fake = await self.stack.enter_async_context(loopback())
-        self.fake.deadline = PATIENCE
-        self.client = await self.stack.enter_async_context(Client(self.fake, database))
-        self.places = {kind: self.fake.place(kind) for kind in KINDS}
-
-    def teardown(self):
-        self.runner.run(self.stack.aclose())
-        self.runner.close()
-
-    def do(self, user, *interactions):
-        async def together():
-            sent = await asyncio.gather(*interactions)
-            self.pressed = {each.pressed.id for each in sent if each.pressed and not each.notice}
-            await self.client.idle()
-
-        self.actors = {user.id}
-        self.runner.run(together())
-        for message in self.fake.messages.values():
-            # The last buttons of a message are its controls, which lead to the private ones.
-            self.buttons += [
-                (message, button["custom_id"])
-                for button in message.buttons[:2] + message.buttons[-3:]
-                if (message, button["custom_id"]) not in self.buttons[-200:]
-            ]
-
-    @rule(user=users, place=places, opponent=st.none() | users)
-    def start(self, user, place, opponent):
-        options = {"variant": next(self.variants)}
+    async def start(self, user, place):
+        variant, opponent = self.rng.choice(list(VARIANTS)), self.rng.choice([None, *USERS])
         # The engine's thinking is tested elsewhere, and would take most of the time here.
-        if opponent or options["variant"] == "ultimate":
-            options["opponent"] = opponent or user
-        self.do(user, self.fake.command(user, self.places[place], "start", **options))
+        if not opponent and variant != "ultimate":
+            await self.type(user, place, "start", variant=variant)
+        elif opponent:
+            self.audit.erased.discard(opponent.id)  # Whoever is challenged is stored again.
+            await self.type(user, place, "start", variant=variant, opponent=opponent)
+            if self.rng.random() < 0.7:
+                await self.press_newest(opponent, place, "Accept")
 
-    @rule(
-        user=users,
-        place=places,
-        name=st.sampled_from(["open", "board", "resign", "hint", "lobby", "games"]),
-    )
-    def command(self, user, place, name):
-        self.do(user, self.fake.command(user, self.places[place], name))
+    async def play_on(self, user, place):
+        """Those whom the newest board names press its squares, so that games get somewhere."""
+        for _ in range(self.rng.randint(1, 9)):
+            for board in self.fake.live_boards(place)[-1:]:
+                on_turn = [each for each in USERS if f"{each.mention}," in board.text]
+                user, square = (
+                    self.rng.choice(on_turn or USERS),
+                    self.rng.choice(board.free_squares),
+                )
+                await self.do(user, self.fake.tap(user, board, square))
 
-    @rule(user=users, place=places, square=st.sampled_from([*NAMES, "E5", "Z9"]))
-    def type_move(self, user, place, square):
-        self.do(user, self.fake.command(user, self.places[place], "move", square=square))
+    async def press_what_invites(self, user, place):
+        on_offer = {label for message in self.fake.history(place)[-3:] for label in message.labels}
+        if labels := sorted(on_offer.intersection(INVITING)):
+            label = self.rng.choice(labels)
+            for user in self.rng.sample(USERS, self.rng.randint(1, 3)):
+                await self.press_newest(user, place, label)
 
-    @rule(user=users, chosen=st.lists(picks, min_size=1, max_size=3))
-    def press_buttons_old_or_new_at_once(self, user, chosen):
-        if self.buttons:
-            presses = [self.buttons[-1 - pick % len(self.buttons)] for pick in chosen]
-            self.do(user, *(self.fake.press(user, *press) for press in presses))
+    async def press_anything_at_once(self, user, place):
+        """The messages may be old, or even deleted, as on a screen that has not caught up."""
+        in_view = [m for m in place.messages if not m.private or self.readers.get(m.id) == user]
+        controls = [
+            (message, control)
+            for message in in_view[-self.rng.choice([1, 3, 30]) :]
+            for control in message.buttons[:2] + message.buttons[9 if message.pad else 2 :]
+            if control["custom_id"] != ERASE.id()
+        ]
+        chosen = self.rng.choices(controls, k=self.rng.randint(1, 3)) if controls else ()
+        await self.do(user, *(self.use(user, *each) for each in chosen))
 
-    @rule(place=places, pick=picks, turns=st.integers(1, 6))
-    def play_on(self, place, pick, turns):
-        """Everybody presses what the newest message invites, so that games get somewhere."""
-        for user in USERS * turns:
-            for message in [m for m in self.fake.history(self.places[place]) if m.rows][-1:]:
-                names = message.free_squares or message.labels[:1]
-                self.do(user, self.fake.tap(user, message, names[pick % len(names)]))
-                self.games_are_true()
+    async def command(self, user, place):
+        name, options = self.rng.choice(COMMANDS)
+        await self.type(user, place, name, **options)
 
-    @rule(place=places)
-    def everybody_resigns(self, place):
-        for user in USERS:
-            self.command(user, place, "resign")
-            self.games_are_true()
+    async def hold_an_arena(self, user, place):
+        await self.type(user, place, "arena", minutes=5, variant="classic", pace="5m")
+        for entrant in USERS:
+            await self.press_newest(entrant, place, "Join")
+        await self.play_on(user, place)
 
-    @rule(seconds=st.sampled_from([10, 250, 400, 90_000]), sweep=st.booleans())
-    def wait(self, seconds, sweep):
-        self.runner.run(self.client.wait(seconds, sweep=sweep))
+    async def hold_a_crowd(self, user, place):
+        await self.type(user, place, "crowd", variant="classic", seconds=10)
+        await self.play_on(user, place)
 
-    @rule(seconds=st.sampled_from([0, 1000]))
-    def restart(self, seconds):
-        self.runner.run(self.client.restart(after=seconds))
+    async def solve_the_puzzle(self, user, place):
+        [sent], today = await self.type(user, place, "daily"), day_at(self.fake.clock())
+        if not self.audit.attempts[user.id, today].tried:
+            for key in keys(daily_puzzle(today)):
+                await self.do(user, press_square(self.fake, user, sent.message, key))
+            await self.do(user, self.fake.tap(user, sent.message, "Share"))
 
-    @invariant()
-    def every_interaction_is_answered_once(self):
-        callbacks = Counter(line for line in self.fake.requests if line.endswith("callback"))
-        for sent in self.fake.interactions.values():
-            # Discord refuses to edit a pressed message that has been deleted, which takes a retry.
-            is_gone = bool(sent.pressed) and sent.pressed.id not in self.fake.messages
-            tries = callbacks[f"POST /interactions/{sent.id}/secret-{sent.id}/callback"]
-            assert sent.answered.is_set()
-            assert tries <= 1 + is_gone
+    async def erase(self, user, place):
+        [asked] = await self.type(user, place, "forget")
+        await self.do(user, self.fake.tap(user, asked.message, "Erase my data"), erases=True)
 
-    @invariant()
-    def games_are_true(self):
-        with self.engine.connect() as db:
-            games = {row.id: Game._make(row) for row in db.execute(GAMES)}
-        seats = Counter(
-            (game.channel_id, player)
-            for game in games.values()
-            for player in set(game.players) - {COMPUTER}
-            if game.phase == "live"
-        )
-        assert set(seats.values()) <= {1}  # Nobody is in two games in one channel.
-        for game in games.values():
-            old = self.before.get(
-                game.id, game._replace(moves=game.moves if game.is_retry else (), ending=None)
-            )
-            if game != old:
-                check_change(old, game, self.actors)
-                self.seen.update([game.ending, game.series_id and "rematch", game.variant])
-            # Where the bot has no way to edit, only a press on the board itself must mend it.
-            board = self.fake.messages.get(game.message_id)
-            if board and (game.can_post or board.id in self.pressed):
-                check_board(game, board)
-                self.seen["board checked"] += 1
-        for place in self.places.values():
-            if place.guild_id:
-                playable = {board.id for board in self.fake.live_boards(place)}
-                here = [game for game in games.values() if game.channel_id == place.id]
-                assert playable == {game.message_id for game in here if game.phase == "live"}
-        self.before, self.actors, self.pressed = games, set(), set()
+    async def administer(self, user, place):
+        name, options = self.rng.choice(ADMIN_COMMANDS)
+        [sent] = await self.type(ADMIN, self.places[0], f"ttt-admin {name}", **options)
+        if sent.message.private and sent.message.buttons:
+            await self.do(ADMIN, self.use(ADMIN, sent.message, sent.message.buttons[0]))
 
+    async def wait(self, user, place):
+        seconds = self.rng.choice([15, 15, 130, 130, 130, 250, 400, 90_000])
+        await self.client.wait(seconds, sweep=False)
+        if self.rng.random() < 0.8:  # Otherwise the next touch finds what is overdue.
+            await self.settle()
 
-def check_change(old, game, actors):
-    if old.ending:
-        assert (game.ending, game.winner, game.moves) == (old.ending, old.winner, old.moves)
-    if game.ending in {"resigned", "declined", "withdrawn"} and not old.ending:
-        assert actors & set(game.players)
-    if game.undone > old.undone:
-        assert (game.kind, game.hinted, actors) == ("computer", True, {game.host_id})
-    kept = old.moves[: max(0, len(old.moves) - (game.undone - old.undone))]
-    assert game.moves[: len(kept)] == kept
-    movers = [game.players[turn % 2] for turn in range(len(kept), len(game.moves))]
-    assert [mover for mover in movers if mover != COMPUTER] in ([], list(actors))
-    for turn, square in enumerate(game.moves):
-        assert square in game.rules.legal_moves(game.moves[:turn])
-    assert (game.ending == "played") == (not game.rules.legal_moves(game.moves))
-    assert game.ending != "played" or game.winner == game.rules.winner(game.moves)
+    async def restart(self, user, place):
+        await self.client.restart(after=self.rng.choice([0, 1000]))
+        await self.settle()
 
+    async def settle(self):
+        for seconds in (0, 2):
+            await self.client.wait(seconds)
+            self.audit.check()
+        self.audit.check_gatherings()
 
-def check_board(game, board):
-    """Compare a stored game with what its live message shows."""
-    if game.phase == "challenge" or game.came_to_nothing:
-        assert ("Accept" in board.labels, board.pad) == (game.phase == "challenge", {})
-        return
-    rules = game.rules
-    held = {
-        square_name(square, rules.SIZE): game.marks[side]
-        for square, side in enumerate(rules.board(game.moves))
-        if side is not None
-    }
-    # In Ultimate a large sign covers each small board that is closed.
-    if rules.SIZE == 3 or len(rules.open_boards(game.moves)) == 9:
-        assert board.marks == held
-    assert bool(board.free_squares) == (game.phase == "live")
-    assert ("Play again" in board.labels) == (game.phase == "over")
-    assert (f"<@{game.player_to_move}>, your turn" in board.text) == (game.phase == "live")
-    if game.winner is not None:
-        assert f"**{game.marks[game.winner]} wins" in board.text
+    def use(self, user, message, control):
+        """Press a button, or choose something in a menu or a picker."""
+        data = {"custom_id": control["custom_id"], "component_type": control["type"]}
+        if "options" in control:
+            data["values"] = [self.rng.choice(control["options"])["value"]]
+        elif control["type"] != 2:
+            data["values"] = [str(self.rng.choice(USERS).id if control["type"] == 5 else ROLE)]
+        self.audit.erased -= {each.id for each in USERS if str(each.id) in str(data)}
+        return self.fake.interact(3, user, message.place, data, message)
+
+    async def type(self, user, place, name, **options):
+        return await self.do(user, self.fake.command(user, place, name, **options))
+
+    async def press_newest(self, user, place, label):
+        for message in [m for m in self.fake.history(place) if label in m.labels][-1:]:
+            await self.do(user, self.fake.tap(user, message, label))
+
+    async def do(self, user, *interactions, erases=False):
+        """Send some of one user's interactions at once, and audit what comes of them."""
+        sent = await asyncio.gather(*interactions)
+        await self.client.idle()
+        (self.audit.erased.add if erases else self.audit.erased.discard)(user.id)
+        self.audit.check(user.id, sent)
+        self.readers |= {m.id: user for each in sent for m in (each.message, *each.followups)}
+        return sent

@@ -136,6 +136,15 @@ async def test_a_rematch_offer_lapses_and_leaves_its_board(server, ann, bob, boa
     assert f"{bob.mention} wants a rematch" in server.posts()[0]
 
 
+@pytest.mark.parametrize("is_own_offer", [True, False])
+async def test_erasing_either_player_takes_a_rematch_offer_off(ann, bob, board, is_own_offer):
+    await ann.resigns(board)
+    await (ann if is_own_offer else bob).taps(board, "Play again")
+    assert "wants a rematch" in board.text
+    await ann.taps(await ann.types("forget"), "Erase my data")
+    assert "wants a rematch" not in board.text
+
+
 async def test_a_rematch_needs_both_swaps_sides_and_keeps_the_score(ann, bob, board):
     await take_turns(board, ann, bob, "A1 A2 B1 B2 C1")
     assert f"{ann.mention} wants a rematch" in (await ann.taps(board, "Play again")).text
