@@ -37,7 +37,7 @@ pin: $(BIN)/pip
 	@echo "Installing into .venv. This takes a minute the first time."
 	@$(INSTALL) --requirement requirements.txt --editable .
 	@$(INSTALL) --only-binary :all: --requirement requirements-engine.txt 2>/dev/null || \
-		echo "numba could not be installed here. Everything works, but Ultimate plays weakly."
+		echo "numba could not be installed here. Everything works, but Ultimate plays less well."
 	@touch $@
 
 .venv/has-demo: .venv/has-bot

@@ -27,7 +27,7 @@ from bot.storage.migrations import migrate
 
 _ENGINE_COMPILED = "The Ultimate engine is compiled at first use."
 _ENGINE_UNCOMPILED = (
-    "Ultimate works, but plays weakly: its engine is not compiled. "
+    "Ultimate works, but plays less well: its engine is not compiled. "
     "For full strength, on a system that numba supports: pip install -r requirements-engine.txt"
 )
 _NEVER_USED = "The bot has never used {}. Check DATABASE_URL, and which folder you are in."
