@@ -70,7 +70,6 @@ async def test_whatever_anyone_does_the_bot_stays_true(fake, database, engine, s
         for step in rng.choices(list(WEIGHTS), WEIGHTS.values(), k=STEPS):
             fake.skipped += 2
             await getattr(community, step)(rng.choice(USERS), rng.choice(community.places))
-    print("SEEN", dict(+audit.seen))
     assert len(+audit.seen) >= 10, "too little happened"
 
 
