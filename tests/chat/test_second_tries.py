@@ -27,11 +27,13 @@ async def test_undo_takes_back_a_move_and_its_answer_down_to_the_computers_openi
     shown = []
     for _ in range(2):
         assert board.button("Undo").get("disabled", False) == (not shown)
-        shown.append(board.block)
+        shown.append(board.text)
         await ann.taps(board, (await ann.types("hint")).labels[0].removeprefix("Play "))
     assert "isn't your game" in (await bob.taps(board, "Undo")).text
     while shown:
-        assert (await ann.taps(board, "Undo")).block == shown.pop()
+        # The tip on how to move, which ends the first board, does not come back.
+        before, _, _ = shown.pop().partition("-# Tap a square")
+        assert (await ann.taps(board, "Undo")).text == before.rstrip()
     assert board.button("Undo")["disabled"]
 
 
