@@ -25,9 +25,7 @@ DAY = 24 * 60 * 60
 
 
 async def duel(fake, played):
-    started = await fake.command(ANN, fake.place(), "start", opponent=BOB, first="me")
-    await fake.tap(BOB, started.message, "Accept")
-    await fake.take_turns(started.message, ANN, BOB, played)
+    started = await fake.duel(ANN, BOB, fake.place(), played)
     return started.id, started.message
 
 

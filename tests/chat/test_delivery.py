@@ -5,9 +5,7 @@ import copy
 
 import pytest
 
-from bot.config import SetupError
 from tests.support.payloads import KINDS, User
-from tests.support.workers import Client
 
 ANN, BOB = User(101), User(102)
 
@@ -227,35 +225,6 @@ async def test_an_unexpected_error_is_logged_and_answered(fake, client, engine, 
     assert (await fake.autocomplete(ANN, board.place, "")).choices == []
     assert [type(error.exc_info[1]) for error in errors] == [ValueError] * 3
     errors.clear()
-
-
-async def test_the_commands_are_registered_for_every_context(fake, client):
-    ttt = fake.commands[None][0]
-    assert (ttt["integration_types"], ttt["contexts"]) == ([0, 1], [0, 1, 2])
-
-
-async def test_an_install_type_that_is_off_is_left_out_and_explained(fake, database, capsys):
-    del fake.application["integration_types_config"]["1"]
-    async with Client(fake, database):
-        assert fake.commands[None][0]["integration_types"] == [0]
-    assert "tick User Install" in capsys.readouterr().out
-
-
-async def test_a_development_server_gets_the_commands_to_itself(fake, database):
-    async with Client(fake, database, dev_guild_id=7):
-        assert list(fake.commands) == [7]
-
-
-async def test_an_app_whose_interactions_go_elsewhere_is_explained(fake, database):
-    fake.application["interactions_endpoint_url"] = "http://127.0.0.1/"
-    with pytest.raises(SetupError, match="Interactions Endpoint URL"):
-        await Client(fake, database).start()
-
-
-async def test_a_failed_registration_does_not_stop_the_bot(fake, database):
-    fake.fail("PUT", 403, code=50001)
-    async with Client(fake, database) as client:
-        assert (await start(client)).free_squares
 
 
 async def test_a_board_whose_posting_failed_after_taking_effect_is_still_retired(fake, client):

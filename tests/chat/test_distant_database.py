@@ -39,10 +39,7 @@ async def distant(fake, link, patient):
 
 async def start_duel(fake, played="", kind="server"):
     await fake.mute(ANN, BOB)
-    board = (await fake.command(ANN, fake.place(kind), "start", opponent=BOB, first="me")).message
-    await fake.tap(BOB, board, "Accept")
-    await fake.take_turns(board, ANN, BOB, played)
-    return board
+    return (await fake.duel(ANN, BOB, fake.place(kind), played)).message
 
 
 async def test_a_move_takes_two_round_trips(fake, distant, link):

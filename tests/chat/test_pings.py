@@ -18,9 +18,7 @@ def postgres():
 async def duel(client, kind="server", played="A1 B2", **options):
     """Ann is X. The challenge's own ping is left out of what the place remembers."""
     fake = client.fake
-    sent = await fake.command(ANN, fake.place(kind), "start", opponent=BOB, first="me", **options)
-    await fake.tap(BOB, sent.message, "Accept")
-    await fake.take_turns(sent.message, ANN, BOB, played)
+    sent = await fake.duel(ANN, BOB, fake.place(kind), played, **options)
     await client.idle()
     sent.message.pinged = ()
     return sent.message

@@ -49,6 +49,13 @@ class Loopback(Rest):
         for turn, square in enumerate(squares.split()):
             await self.tap((x, o)[turn % 2], board, square)
 
+    async def duel(self, x, o, place, played="", **options):
+        """Challenge, accept and play some moves. Return the command that began it."""
+        sent = await self.command(x, place, "start", opponent=o, first="me", **options)
+        await self.tap(o, sent.message, "Accept")
+        await self.take_turns(sent.message, x, o, played)
+        return sent
+
     async def pick(self, user, message, *ids):
         [picker] = message.buttons
         data = {"custom_id": picker["custom_id"], "component_type": picker["type"]}
