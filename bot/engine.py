@@ -23,7 +23,8 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-# The rest of a second and a half is for the requests to Discord before and after.
+# The longest that a move may take here, queueing included. With the requests to Discord before
+# and after it, the player then sees the move within a second and a half.
 _MOVE_SECONDS = 0.9
 _HUNG_SECONDS = 10
 _LOST = (OSError, EOFError, pickle.UnpicklingError)

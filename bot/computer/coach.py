@@ -102,6 +102,6 @@ def _winning_moves(rules: Rules, moves: Moves) -> set[Square]:
 
 def _is_fork(rules: Rules, moves: Moves) -> bool:
     """Say whether the side that just moved wins next, whatever the reply, by two threats."""
-    threats = [_winning_moves(rules, (*moves, reply)) for reply in rules.legal_moves(moves)]
+    wins = [_winning_moves(rules, (*moves, reply)) for reply in rules.legal_moves(moves)]
     # A reply that blocks neither leaves both, unless those two squares are all that is left.
-    return all(threats) and (len(threats) == 2 or any(len(left) > 1 for left in threats))
+    return all(wins) and (len(wins) == 2 or any(len(left) > 1 for left in wins))

@@ -234,8 +234,8 @@ def _pair(
 
 
 def _wait(db: Connection, arena: Arena, player: Entrant, now: int, *, has_choice: bool) -> Wait:
-    # Pressing again renews a wait, as if it had begun half a minute ago at the most. That keeps
-    # the right to a repeat, for the price of a slightly shorter wait and one's place in the line.
+    # A second press shows that the player is still there, so it extends their wait. Up to
+    # `REPEAT_SECONDS` of the old wait still count, or they could never earn a repeat by pressing.
     waited = seconds_waited(player, now)
     since = now - min(waited, REPEAT_SECONDS)
     entrants.change(db, player, waiting_since=since, has_left=False)

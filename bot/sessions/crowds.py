@@ -53,8 +53,8 @@ def as_game(crowd: Crowd) -> Game:
     game = game._replace(language=crowd.language, emojis=crowd.emojis, message_id=crowd.message_id)
     if not crowd.is_over:
         return game
-    ending: Any = "stopped" if crowd.cut_short else "played"
-    return game._replace(ending=ending, winner=game.rules.winner(crowd.moves))
+    winner = game.rules.winner(crowd.moves)
+    return game._replace(ending="stopped" if crowd.cut_short else "played", winner=winner)
 
 
 def due_at(crowd: Crowd, back_at: int) -> int:

@@ -58,7 +58,7 @@ class Client:
 
     async def idle(self):
         """Wait for what follows an answer, such as retiring an old board."""
-        await until(lambda: not self.bot._under_way)
+        await asyncio.wait_for(self.bot.idle(), PATIENCE)
 
     async def wait(self, seconds, *, sweep=True):
         """Let time pass with the bot up."""
