@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, get_args
 
 from bot.computer.coach import Mistake
 from bot.computer.levels import Level
-from bot.game import VARIANTS
+from bot.game import LONG_VARIANTS, VARIANTS
 from bot.game.rules import Moves, Rules, Side, other, side_to_move
 from bot.language import ENGLISH
 
@@ -67,7 +67,7 @@ class Game(NamedTuple):
     rematch_by: int | None = None  # Who has offered a rematch.
     mistakes: tuple[Mistake, ...] | None = None  # None until the game has been studied.
     counted: bool = False  # Whether the records and ratings have taken it in.
-    rated_at: int | None = None  # A player's rated games never share one, so it gives their order.
+    rated_at: int | None = None  # Unix seconds, distinct for each player's games, to order them.
     points: tuple[int, ...] = ()  # The host's new rating and its change, then the guest's.
     ended_at: int | None = None
     rematch_until: int | None = None  # When the offer of a rematch lapses.
@@ -80,7 +80,7 @@ class Game(NamedTuple):
     owed: tuple[int, ...] = ()  # Who has news and has not been pinged: 0 the host, 1 the guest.
     edition: int = 0  # Counts the saves that its board must show.
     arena_id: int | None = None
-    arena_scores: tuple[int, ...] = ()  # After it, X's points and place in the arena, then O's.
+    arena_scores: tuple[int, ...] = ()  # At its end, X's points and place in the arena, then O's.
     retry_marks: str = ""  # In a retry of another game's move, that game's `marks`.
     inherited: int = 0  # In a retry, how many of its moves are from that game.
 
@@ -156,6 +156,11 @@ class Game(NamedTuple):
     def came_to_nothing(self) -> bool:
         """Whether it ended as a challenge, or was replaced before it had begun."""
         return self.ending in NEVER_BEGAN
+
+    @property
+    def can_be_agreed(self) -> bool:
+        """Whether it is a duel long enough for its players to agree on a draw."""
+        return self.is_duel and self.variant in LONG_VARIANTS
 
     @property
     def has_begun(self) -> bool:

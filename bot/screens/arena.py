@@ -67,12 +67,12 @@ def draw_arena(table: Table, viewer_id: int | None = None) -> Screen:
 def draw_wait(wait: Wait) -> Screen:
     """Tell an entrant that they have no opponent yet."""
     text = say(
-        "**You're in line.** I'll post your board as soon as somebody is free. "
+        "**You're in line.** I'll post your board when somebody else asks for a game. "
         "The wait lapses {when}.",
         when=moment(wait.until),
     )
     if wait.may_repeat_at:
-        text += "\n-# " + say(
+        text += "\n" + say(
             "To accept your last opponent too, press **Next game** {when}.",
             when=moment(wait.may_repeat_at),
         )

@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 from bot.compat import retired_from
-from bot.game import LONG_VARIANTS
 from bot.language import say, spoken
 from bot.model import Game, Kind
 from bot.screens.challenge import draw_challenge
@@ -54,7 +53,7 @@ def _controls_during(game: Game, chosen: int | None) -> tuple[Button, ...]:
     controls = _usual_controls(game.id, game.variant, game.kind, spoken())
     if game.kind == "computer":
         controls += (undo_button(game),)
-    if game.is_duel and game.variant in LONG_VARIANTS:
+    if game.can_be_agreed:
         controls += (draw_offer_button(game),)
     if game.arena_id:
         controls += (arena_button(game.arena_id),)
@@ -76,7 +75,7 @@ def _usual_controls(game_id: int, variant: str, kind: Kind, language: str) -> tu
 
 
 def _controls_after(game: Game) -> tuple[Button, ...]:
-    review = Button(REVIEW.id(game_id=game.id), say("Review"))
+    review = Button(REVIEW.id(game_id=game.id), say("Review"), disabled=not game.moves)
     if not game.arena_id:
         return (*next_game_buttons(game), review)
     again = play_again_button(game)._replace(colour=Colour.GREY)

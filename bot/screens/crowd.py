@@ -12,6 +12,7 @@ from bot.screens.words import duration, name
 from bot.sessions.crowds import Poll
 from bot.sessions.request import Refusal
 from bot.sessions.voting import tally
+from bot.storage.gatherings import Crowd
 
 HELP = Form("crowd:help", crowd_id=ID)
 REPOST = Form("crowd:board", crowd_id=ID)
@@ -35,8 +36,7 @@ def draw_crowd(poll: Poll) -> Screen:
         *commentary.guidance(game),
     )
     if crowd.is_over:
-        again = START_CROWD.id(variant=crowd.variant, level=crowd.level, seconds=crowd.seconds)
-        controls = [Button(again, say("Play again"), colour=Colour.BLUE)]
+        controls = [_play_again(crowd)]
     else:
         controls = [
             Button(HELP.id(crowd_id=crowd.id), say("Help")),
@@ -61,7 +61,7 @@ def draw_in_words(poll: Poll, user_id: int) -> Screen:
     lines = (_own_vote(poll, user_id), commentary.last_moves(game), *_status(poll), *position)
     text = "\n".join(filter(None, lines))
     if game.ending:
-        return Screen(text)
+        return Screen(text, ((_play_again(poll.crowd),),))
     stem = NAMED_VOTE.stem(game_id=game.id, stamp=game.stamp)
     moves = () if game.awaits_computer else moves_by_name(game, stem)
     return Screen(text, (*moves, (Button(DESCRIBE.id(crowd_id=game.id), say("Refresh")),)))
@@ -80,6 +80,11 @@ def draw_result(poll: Poll) -> Screen:
 def ask_to_end(crowd_id: int) -> Screen:
     """Ask the starter or an admin."""
     return gathering.ask_to_end(say("**End this game for everybody?**"), END.id(crowd_id=crowd_id))
+
+
+def _play_again(crowd: Crowd) -> Button:
+    again = START_CROWD.id(variant=crowd.variant, level=crowd.level, seconds=crowd.seconds)
+    return Button(again, say("Play again"), colour=Colour.BLUE)
 
 
 def _status(poll: Poll) -> tuple[str, ...]:

@@ -4,7 +4,9 @@ from bot.language import say
 from bot.model import Game
 from bot.screens.buttons import ID, INDEX, Form, number
 from bot.screens.commentary import last_moves, players, status
+from bot.screens.gathering import next_game_button
 from bot.screens.looks import look_of
+from bot.screens.playing import draw_offer_button
 from bot.screens.screen import Button, Menu, Rows, Screen, rows_of
 from bot.screens.starting import play_again_button
 from bot.screens.words import name
@@ -22,11 +24,15 @@ def draw_in_words(game: Game, user_id: int) -> Screen:
     position = look_of(game.rules).in_words(game)
     lines = (last_moves(game), *status(game), *position, say(game.rules.TITLE), players(game))
     text = "\n".join(filter(None, lines))
-    if game.ending:  # A rematch between people is offered on the board, where both can see it.
-        return Screen(text, () if game.is_duel else ((play_again_button(game),),))
+    if game.ending:
+        way_on = next_game_button(game.arena_id) if game.arena_id else play_again_button(game)
+        return Screen(text, ((way_on,),))
     stem = NAMED_MOVE.stem(game_id=game.id, stamp=game.stamp)
     moves = moves_by_name(game, stem) if user_id == game.player_to_move else ()
-    return Screen(text, (*moves, (Button(REFRESH.id(game_id=game.id), say("Refresh")),)))
+    controls = [Button(REFRESH.id(game_id=game.id), say("Refresh"))]
+    if game.can_be_agreed and user_id in game.players:
+        controls.append(draw_offer_button(game))
+    return Screen(text, (*moves, controls))
 
 
 def moves_by_name(game: Game, stem: str) -> Rows:

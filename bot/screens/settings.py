@@ -23,7 +23,10 @@ CANCEL = Form("admin:keep")
 
 REFUSALS: Explanations = {
     "no game to stop": saying(
-        phrase("There is no such game in this channel. Use this command in the game's channel.")
+        phrase(
+            "There is no such game in this channel. Use this command in the game's channel. "
+            "To stop an arena, press **End** on its message."
+        )
     ),
     "which game": saying(
         phrase("Several games are being played here. Name a `player` in the one to end.")

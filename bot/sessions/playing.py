@@ -1,6 +1,6 @@
 """Acting on a game under way."""
 
-from bot.game import LONG_VARIANTS, ultimate
+from bot.game import ultimate
 from bot.game.rules import Square
 from bot.game.squares import parse_square
 from bot.model import Game
@@ -85,7 +85,7 @@ def own_live_game(db: Connection, request: Request, game_id: int | None) -> Game
 def agree_to_draw(db: Connection, request: Request, game_id: int, *, may_offer: bool) -> Outcome:
     """Take up the opponent's offer of a draw, or else make one. The clock runs on."""
     game = find_game(db, request, game_id)
-    if not (game.is_duel and game.variant in LONG_VARIANTS) or game.is_challenge:
+    if not game.can_be_agreed or game.is_challenge:
         raise Refused("unknown button")
     if game.ending or game.interaction_id == request.id:
         return Outcome(game)
@@ -164,9 +164,9 @@ def _require_turn(game: Game, request: Request) -> None:
         raise Refused("thinking" if game.awaits_computer else "not your turn", game)
 
 
-def _press_counts(game: Game, request: Request, moves_seen: int, message_id: int) -> bool:
+def _press_counts(game: Game, request: Request, stamp: int, message_id: int) -> bool:
     """Say whether the pressed board showed the game as it is. Refuse anyone not on turn."""
-    if is_current := _is_current(game, request, moves_seen, message_id):
+    if is_current := _is_current(game, request, stamp, message_id):
         _require_turn(game, request)
     return is_current
 

@@ -144,8 +144,11 @@ async def test_a_vote_can_be_cast_in_words(fake, client):
     await press(client, ANN, words, "B2")
     assert words.text.startswith("Your vote is for **B2**.")
     await client.wait(MINUTE + 2)
-    await press(client, ANN, words, "Refresh")
+    assert "vote had closed" in (await press(client, ANN, words, "A1")).notice
     assert "B2 X" in words.text
+    await client.wait(10 * MINUTE)
+    await press(client, ANN, words, "Refresh")
+    assert words.labels == ["Play again"]
 
 
 async def test_a_crowd_without_votes_ends_quietly_and_blocks_nothing(fake, client):

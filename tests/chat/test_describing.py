@@ -3,6 +3,7 @@
 import pytest
 
 from bot.game import VARIANTS
+from tests.support.gatherings import open_arena, pair, press, public_answer, win
 from tests.support.payloads import User
 
 ANN, BOB = User(101), User(102)
@@ -46,3 +47,30 @@ async def test_a_move_in_words_posts_a_board_that_it_cannot_edit(fake, client):
     await fake.tap(ANN, words, "A1")
     await client.idle()
     assert fake.board_of(board).marks["A1"] == "X"
+
+
+@pytest.mark.parametrize("kind", ["server", "group DM"])
+async def test_a_duel_is_drawn_and_replayed_in_words(fake, client, kind):
+    board = (await fake.duel(ANN, BOB, fake.place(kind), "A1 B2", variant="vanishing")).message
+    anns, bobs = [(await fake.tap(user, board, "Describe")).private_reply for user in (ANN, BOB)]
+    await client.restart()
+    await press(client, ANN, anns, "Offer draw")
+    await press(client, BOB, bobs, "Refresh")
+    await press(client, BOB, bobs, "Accept draw")
+    assert ("```" in anns.text + bobs.text, bobs.labels) == (False, ["Play again"])
+    await press(client, BOB, bobs, "Play again")
+    [shared] = [each for each in fake.history(board.place) if "wants a rematch" in each.text]
+    assert public_answer(await press(client, ANN, shared, "Play again")).free_squares
+
+
+async def test_an_arena_game_in_words_leads_to_the_next(fake, client):
+    board = await pair(client, await open_arena(client), ANN, BOB)
+    words = (await press(client, ANN, board, "Describe")).private_reply
+    await win(client, board, ANN)
+    await press(client, ANN, words, "Refresh")
+    await press(client, ANN, words, "Next game")
+    assert "You're in line" in words.text
+
+
+async def test_the_help_says_how_to_get_there(fake, client):
+    assert "**Describe**" in (await fake.command(ANN, fake.place(), "help")).message.text

@@ -74,7 +74,11 @@ async def vote(
 async def vote_in_words(
     responder: Responder, interaction: discord.Interaction, game_id: int, stamp: int, square: int
 ) -> None:
-    poll = await _act(responder, interaction, crowds.vote, game_id, stamp, square)
+    try:
+        poll = await _act(responder, interaction, crowds.vote, game_id, stamp, square)
+    except Refused:  # The moves on offer may be those of a vote that has closed.
+        await describe(responder, interaction, game_id)
+        raise
     await tell_in_place(interaction, screens.draw_in_words(poll, interaction.user.id))
 
 
@@ -121,8 +125,8 @@ async def ask_to_end(responder: Responder, interaction: discord.Interaction, cro
 
 @feature.button(screens.END, who=anyone)
 async def end(responder: Responder, interaction: discord.Interaction, crowd_id: int) -> None:
-    may = is_admin(interaction)
-    poll = await _act(responder, interaction, crowds.end_early, crowd_id, is_admin=may)
+    end_early = partial(crowds.end_early, is_admin=is_admin(interaction))
+    poll = await _act(responder, interaction, end_early, crowd_id)
     await tell_in_place(interaction, screens.draw_result(poll))
 
 

@@ -1,15 +1,18 @@
 """Playing a game, by button or by command."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
 
-from bot.chat.delivery.replies import edit, suggest, tell
+from bot.chat.delivery.replies import edit, is_private_press, suggest, tell
 from bot.chat.feature import Feature, anyone
 from bot.chat.features import crowd
 from bot.chat.responding import Responder
 from bot.game.squares import LONGEST_ENTRY, suggest_squares
 from bot.language import phrase
 from bot.screens import playing as screens
+from bot.screens.describing import draw_in_words
 from bot.screens.notices import notice
 from bot.screens.pad import CHOOSE, MOVE
 from bot.sessions import finding, playing
@@ -120,7 +123,12 @@ async def play_on(responder: Responder, interaction: discord.Interaction) -> Non
 async def agree_to_draw(
     responder: Responder, interaction: discord.Interaction, game_id: int, intent: str
 ) -> None:
-    await responder.act(interaction, playing.agree_to_draw, game_id, may_offer=intent == "offer")
+    agree = partial(playing.agree_to_draw, game_id=game_id, may_offer=intent == "offer")
+    if is_private_press(interaction):  # A duel's board is public, so this is its description.
+        draw = partial(draw_in_words, user_id=interaction.user.id)
+        await responder.act_privately(interaction, draw, agree)
+    else:
+        await responder.act(interaction, agree)
 
 
 @feature.on(Changed)
