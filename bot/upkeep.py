@@ -23,12 +23,15 @@ from bot.storage.connect import (
     stored_revision,
 )
 from bot.storage.erasing import erase_server_gradually
-from bot.storage.migrations import migrate
+from bot.storage.migrations import known_revisions, migrate
 
 _ENGINE_COMPILED = "The Ultimate engine is compiled at first use."
 _ENGINE_UNCOMPILED = (
     "Ultimate works, but plays less well: its engine is not compiled. "
     "For full strength, on a system that numba supports: pip install -r requirements-engine.txt"
+)
+_UPGRADE_AHEAD = (
+    " The next start upgrades it, and no older version can open it then: back up first."
 )
 _NEVER_USED = "The bot has never used {}. Check DATABASE_URL, and which folder you are in."
 
@@ -106,8 +109,9 @@ def _check_database(settings: Settings) -> str:
             raise SetupError(f"Cannot create {path}. Name a writable folder in DATABASE_URL.")
         return f"There are no games yet. The first start will create {path}."
     with _opened(settings) as engine:
-        if stored_revision(engine):
-            return f"Games are kept in {describe(engine)}, which is writable."
+        if revision := stored_revision(engine):
+            advice = "" if revision == known_revisions()[-1] else _UPGRADE_AHEAD
+            return f"Games are kept in {describe(engine)}, which is writable.{advice}"
         rehearse_creation(engine)
         return f"There are no games yet. The first start will set up {describe(engine)}."
 

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from bot.config import SetupError
 from bot.storage.connect import connect, describe, stored_revision, take_as_long_as_needed
 from bot.storage.migrations import migrate
-from bot.storage.schema import games, metadata
+from bot.storage.schema import games, metadata, registrations
 
 _ROWS_AT_ONCE = 5000
 
@@ -53,8 +53,12 @@ def restore(engine: Engine, path: Path) -> int:
                 original.backup(copy)
         except sqlite3.Error as error:
             raise SetupError(f"Cannot read {path}: {error}. Name a file from ttt backup.") from None
-        source = connect(f"sqlite:///{duplicate}")
+        source = connect(f"sqlite:///{duplicate}", revision=None)
         try:
+            with source.begin() as db:
+                migrate(db, "head", is_logged=False)
+                # Discord may have been given other commands since, so the next start registers.
+                db.execute(registrations.update().values(digest=""))
             return _copy(source, engine)
         finally:
             source.dispose()

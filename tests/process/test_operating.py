@@ -87,8 +87,11 @@ async def test_backup_and_check_leave_an_older_format_as_it_is(ttt, tmp_path, da
     status, output = await ttt("backup", "copy.db", DATABASE_URL=database_url)
     assert (status, "never used" in output) == (1, True)
     connect(database_url, revision="0002").dispose()
-    assert (await ttt("check", DATABASE_URL=database_url))[0] == 0
+    status, output = await ttt("check", DATABASE_URL=database_url)
+    assert (status, "back up first" in output) == (0, True)
     assert (await ttt("backup", "copy.db", DATABASE_URL=database_url))[0] == 0
+    status, output = await ttt("restore", "copy.db", DATABASE_URL="sqlite:///restored.db")
+    assert (status, "migrated" in output) == (0, False)
     assert (tmp_path / "copy.db").stat().st_mode & 0o777 == 0o600
     for url in (database_url, f"sqlite:///{tmp_path}/copy.db"):
         engine = connect(url, revision=None)

@@ -14,7 +14,7 @@ from bot.sessions import playing
 from bot.sessions.forgetting import forget
 from bot.sessions.request import Request
 from bot.storage import backups
-from bot.storage.connect import connect
+from bot.storage.connect import connect, stored_revision
 from bot.storage.database import Database
 from bot.storage.deadlines import Shard
 from tests.support.league import DRAW, duel
@@ -89,7 +89,10 @@ def test_a_backup_restores_whole_into_either_database(tmp_path, engine):
     assert backups.restore(engine, tmp_path / "original.db") > 0
     backups.back_up(engine, tmp_path / "backup.db")
     copy = connect(f"sqlite:///{tmp_path}/backup.db")
-    assert by_name(original) == by_name(engine) == by_name(copy)
+    assert by_name(engine) == by_name(copy)
+    restored, saved = by_name(engine), by_name(original)
+    assert {row["digest"] for row in restored.pop("registrations")} == {""}  # To register anew.
+    assert restored == {table: saved[table] for table in saved.keys() - {"registrations"}}
 
     with pytest.raises(SetupError, match="There are games"):
         backups.restore(engine, tmp_path / "backup.db")
@@ -103,11 +106,14 @@ def test_a_backup_restores_whole_into_either_database(tmp_path, engine):
     copy.dispose()
 
 
+def revision_after_start(database_url):
+    return stored_revision(connect(database_url))
+
+
 def test_workers_that_start_together_migrate_once(database_url):
-    with ProcessPoolExecutor(3, get_context("spawn")) as workers:
-        script = f"from bot.storage.connect import connect; connect({database_url!r})"
-        list(workers.map(exec, [script] * 3))
-    connect(database_url).dispose()
+    context = get_context("spawn")
+    with ProcessPoolExecutor(3, context, initializer=context.Barrier(3).wait) as workers:
+        assert list(workers.map(revision_after_start, [database_url] * 3)) == [DUMPS[-1].stem] * 3
 
 
 def test_format_0006_keeps_its_end_times_and_offers(tmp_path):

@@ -18,7 +18,7 @@ _LOCK = 0x747474
 def migrate(db: Connection, revision: str | None, *, is_logged: bool = True) -> None:
     """Upgrade to a revision, or to "head" for the newest, or with None only check the database."""
     lock(db, _LOCK)
-    known = sorted(path.name[:4] for path in _FOLDER.glob("versions/0*.py"))
+    known = known_revisions()
     if _is_another_apps(db):
         raise SetupError(
             "The database belongs to another app: it has an alembic_version or a games table "
@@ -35,6 +35,11 @@ def migrate(db: Connection, revision: str | None, *, is_logged: bool = True) -> 
         _upgrade(db, revision, is_logged)
     if stored:  # With nothing to migrate, a read-only database would go unnoticed until a move.
         db.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+
+
+def known_revisions() -> list[str]:
+    """Return the formats that this version can open, the newest last."""
+    return sorted(path.name[:4] for path in _FOLDER.glob("versions/0*.py"))
 
 
 def revision_of(db: Connection) -> str | None:
