@@ -1,6 +1,7 @@
 """A server's settings, as its admins set them and its players meet them."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -259,6 +260,14 @@ async def test_a_clock_that_admins_have_set_is_the_slowest_pace(fake, admin, sta
     await until(lambda: cut.notice)
     assert ("turn: 10 minutes" in cut.message.text, "no turn that long" in cut.notice) == (1, 1)
     assert "turn: 30 seconds" in (await start(opponent=BOB, pace="30s")).text
+
+
+async def test_a_rematch_keeps_to_a_clock_that_admins_have_set_since(fake, admin, place):
+    board = (await fake.duel(ANN, BOB, place, HOST_WINS, pace="3d")).message
+    await admin("clock", minutes=1)
+    await fake.tap(ANN, board, "Play again")
+    rematch = (await fake.tap(BOB, board, "Play again")).message
+    assert int(re.search(r"<t:(\d+)", rematch.text)[1]) <= fake.clock() + 60
 
 
 async def test_a_board_says_who_has_which_of_the_servers_emojis(admin, start):

@@ -152,6 +152,9 @@ async def test_a_no_show_gives_two_points_and_counts_nowhere_else(fake, client):
     await win(client, await pair(client, arena, CY, DI), DI)
     await client.wait(2)
     assert list(standings(arena))[:2] == [DI.id, BOB.id]  # A real win breaks the tie.
+    await client.wait(20 * MINUTE)
+    await client.wait(2)
+    assert ("🥇" in arena.text, "🥈" in arena.text) == (True, False)  # A medal takes a win too.
 
 
 async def test_leaving_or_erasing_in_mid_game_keeps_the_points_right(fake, client, database):
@@ -220,6 +223,19 @@ async def test_games_score_for_five_minutes_after_the_end(fake, client):
     assert "too late to score" in slow.text
     assert [standings(each)[ANN.id] for each in podiums(fake, arena)] == [2, 2]
     assert sum(standings(arena).values()) == 2
+
+
+async def test_a_late_game_scores_nothing_although_the_arena_is_not_yet_closed(fake, client):
+    arena = await open_arena(client, minutes=5, pace="5m")
+    await client.wait(4 * MINUTE)
+    board = await pair(client, arena, ANN, BOB)
+    await fake.mute(ANN, BOB)
+    await client.restart()  # Now only a sweep would close it.
+    await client.wait(4 * MINUTE, sweep=False)
+    await press(client, BOB, board, "A1")
+    await client.wait(2 * MINUTE + 2, sweep=False)
+    await fake.take_turns(board, ANN, BOB, "A2 B1 B2 C1")
+    assert "too late to score" in board.text
 
 
 @pytest.mark.parametrize("user", [ANN, BOSS])

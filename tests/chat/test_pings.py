@@ -211,3 +211,14 @@ async def test_the_opponent_of_somebody_who_erases_their_data_is_told(fake, clie
     await fake.tap(BOB, question, "Erase my data")
     await client.wait(20)
     assert (fake.pings(board.place), "Cancelled" in fake.board_of(board).text) == ([ANN.id], True)
+
+
+async def test_a_rematch_offer_does_not_ping_somebody_who_has_just_declined(fake, client):
+    board = await duel(client, played=HOST_WINS)
+    await client.wait(HOUR)
+    challenge = (await fake.command(ANN, board.place, "start", opponent=BOB)).message
+    await fake.tap(BOB, challenge, "Decline")
+    before = fake.pings(board.place)
+    await move(client, ANN, board, "Play again")
+    await client.wait(200)
+    assert ("wants a rematch" in board.text, fake.pings(board.place)) == (True, before)

@@ -1,6 +1,7 @@
 """What must hold whatever people do, checked between the database and what Discord shows."""
 
 from collections import Counter
+from math import inf
 
 from bot.game.squares import square_name
 from bot.model import COMPUTER, FORGOTTEN, Game
@@ -96,7 +97,8 @@ class Audit:
                 has_news = game.ending or game.draw_offered_by is not None or not game.moves
                 assert has_news or user_id == game.player_to_move
                 quiet_for = self.fake.clock() - self.moved_at.get((game.id, user_id), 0)
-                is_reminder = user_id == game.player_to_move and game.turn_seconds > QUIET_SECONDS
+                time_left = (game.deadline or inf) - self.fake.clock()
+                is_reminder = user_id == game.player_to_move and time_left <= game.turn_seconds / 5
                 assert is_reminder or quiet_for >= QUIET_SECONDS - 1
             news = (game.id, game.phase, game.moves, game.draw_offered_by, game.rematch_until)
             self.pings[user_id, news] += 1
