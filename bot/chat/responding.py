@@ -38,7 +38,7 @@ Guard = Callable[[discord.Interaction], str | None]
 # With two workers, the slower one can take a typed move for a race although the faster one has
 # played it. Holding that refusal back lets the true answer be the one that the player sees.
 _HEAD_START_SECONDS = 0.5
-# So long an answer waits for the computer's move, which saves showing that in a second request.
+# How long an answer waits for the computer's move, to save showing that in a second request.
 _PATIENCE_SECONDS = 1.2
 
 

@@ -30,7 +30,10 @@ class _Appointment:
 
 
 class Tender:
-    """Its appointments are only in memory. After a restart the sweeper has them made again."""
+    """Tends each gathering when it is due.
+
+    Its appointments are only in memory. After a restart the sweeper has them made again.
+    """
 
     def __init__(self, clock: Callable[[], float], spawn: Spawn) -> None:
         self._clock = clock

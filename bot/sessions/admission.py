@@ -21,7 +21,7 @@ IDLE_SECONDS = 5 * 60
 """How long a game without a clock counts as active after the last move."""
 
 MOST_GAMES = 10
-"""In one channel, unless its admins have chosen a number."""
+"""How many games one channel holds, unless its admins have chosen a number."""
 
 
 class Room(NamedTuple):

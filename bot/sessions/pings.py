@@ -49,7 +49,7 @@ def news_from(db: Connection, game: Game, user_id: int, now: int) -> dict[str, A
 
 
 def announce_beginning(db: Connection, game: Game, user_id: int, now: int) -> Game:
-    """Owe the opponent a ping for a duel that a player has just begun, and whoever moves first."""
+    """A player has begun a duel. Owe their opponent a ping, and them too if they move first."""
     game = game._replace(**news_from(db, game, user_id, now))
     return owe(game, user_id) if game.is_duel and game.player_to_move == user_id else game
 

@@ -58,7 +58,10 @@ def erase_user(db: Connection, user_id: int) -> int:
 
 
 def erase_server(db: Connection, guild_id: int) -> int:
-    """Delete all that belongs to a server, or to a group chat, in one go. Count the games."""
+    """Delete all that belongs to a server, or to a group chat, in one go. Count the games.
+
+    The bot erases gradually instead, but this is a released name.
+    """
     counts = [
         db.execute(table.delete().where(rows)).rowcount for table, rows in _of_scope(guild_id)
     ]
@@ -66,7 +69,7 @@ def erase_server(db: Connection, guild_id: int) -> int:
 
 
 def erase_server_gradually(engine: Engine, guild_id: int) -> int:
-    """Do the same in many short transactions, between which a running bot has its turn."""
+    """Erase a server in many short transactions, between which a running bot has its turn."""
     counts = [_delete_gradually(engine, table, rows) for table, rows in _of_scope(guild_id)]
     return counts[0]
 

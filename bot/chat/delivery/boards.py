@@ -58,7 +58,7 @@ class Boards:
         self._database = database
         self._clock = clock
         self._latest: WeakValueDictionary[int, _Latest] = WeakValueDictionary()
-        # By game. Where Discord forces replies to be private, a game has no live board but this.
+        # By game, the id of its newest private board, for places where Discord allows no other.
         self._private: TTLCache[int, int] = TTLCache(MOST_TOKENS, TOKEN_SECONDS, clock)
         # The edition that each game's live board is known to show. The newest entry is last.
         self._shown: dict[int, int] = {}
@@ -163,7 +163,7 @@ class Boards:
             )
 
     async def remind(self, game: Game) -> None:
-        """Ping the player on turn, if Discord allows."""
+        """Ping the player on turn. The bot has no use for this, but it is a released name."""
         await self.ping(game, game.player_to_move)
 
     async def _follow_up(self, interaction: discord.Interaction, game: Game) -> None:
@@ -265,15 +265,15 @@ class Boards:
     async def _edit(self, game: Game, message_id: int, drawn: Callable[[Game], Screen]) -> Delivery:
         return await self.send(game, lambda g: self.courier.try_edit(g, message_id, drawn(g)))
 
-    async def send(self, game: Game, send: Callable[[Game], Awaitable[T]]) -> T:
+    async def send(self, game: Game, deliver: Callable[[Game], Awaitable[T]]) -> T:
         """Send a board in its game's language, and without an emoji that has been deleted."""
         with speaking(game.language):
             try:
-                return await send(game)
+                return await deliver(game)
             except discord.HTTPException as error:
                 if error.code != INVALID_BODY or not game.emojis:
                     raise
-            sent = await send(game._replace(emojis=""))
+            sent = await deliver(game._replace(emojis=""))
         await self._try_to_store(partial(drop_emojis, game=game))
         return sent
 
@@ -294,6 +294,6 @@ async def _respond(
 
 
 def _look_alike(one: Game, another: Game) -> bool:
-    return one is another or one._replace(**_INVISIBLE_FIELDS) == another._replace(
-        **_INVISIBLE_FIELDS
-    )
+    if one is another:
+        return True
+    return one._replace(**_INVISIBLE_FIELDS) == another._replace(**_INVISIBLE_FIELDS)

@@ -96,7 +96,8 @@ class Bulletins:
     async def _replace(self, gathering: Gathering, screen: Screen) -> Delivery:
         """Post anew a message that no token can edit, with the token of any recent press."""
         showing = self._of(gathering)
-        # One replacement will do. Two workers cannot edit each other's, and would never stop.
+        # A worker posts no second replacement while it can edit its first. Two workers cannot
+        # edit each other's messages, so they would otherwise replace them in turn for ever.
         if gathering.is_over or self._courier.has_token(showing.replacement_id):
             return "unreachable"
         delivery, showing.replacement_id = await self._courier.try_post(gathering, screen)
