@@ -1,7 +1,8 @@
 """The one path from an interaction to the database and back."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
@@ -146,6 +147,21 @@ class Responder:
         done = await self._perform(interaction, action, *args, **kwargs)
         self.publisher.publish(done.news)
         return done.unwrap()
+
+    @asynccontextmanager
+    async def running(
+        self,
+        interaction: discord.Interaction,
+        action: Callable[Concatenate[Connection, Request, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> AsyncIterator[T]:
+        """Do as `run` does, but publish after the block, whose answer may bring a board's token."""
+        done = await self._perform(interaction, action, *args, **kwargs)
+        try:
+            yield done.unwrap()
+        finally:
+            self.publisher.publish(done.news)
 
     async def explain(self, interaction: discord.Interaction, refusal: Refusal) -> None:
         """Tell the user privately why nothing was done."""

@@ -78,8 +78,8 @@ async def next_game(
     responder: Responder, interaction: discord.Interaction, arena_id: int, leaving: int | None
 ) -> None:
     try:
-        joined = await responder.run(interaction, arenas.join, arena_id, leaving)
-        await _show_joined(responder, interaction, joined)
+        async with responder.running(interaction, arenas.join, arena_id, leaving) as joined:
+            await _show_joined(responder, interaction, joined)
     finally:
         _tend_soon(responder, arena_id)
 
