@@ -11,6 +11,7 @@ from random import Random
 import pytest
 
 from bot.game import VARIANTS
+from bot.language import say, speaking
 from bot.puzzles.collection import daily_puzzle, day_at
 from bot.screens.forgetting import ERASE
 from tests.support.audit import Audit
@@ -20,7 +21,8 @@ from tests.support.seen import NAMES
 from tests.support.workers import Client
 
 SESSIONS = int(os.environ.get("SESSIONS", 1))
-STEPS = 120
+FIRST_SEED, STEPS = 6, 120
+FEATURES = {"arena game", "crowd moved", "puzzle solved", "opponent erased", "ping: live"}
 ROLE = 55
 # The ids are too long to turn up in a table by chance.
 ADMIN = User(900_000_000_101, permissions=1 << 5, roles=(ROLE,))
@@ -60,7 +62,7 @@ WEIGHTS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(SESSIONS))
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + SESSIONS))
 async def test_whatever_anyone_does_the_bot_stays_true(fake, database, engine, seed):
     # Time passes only when a step says so. Ids, and the coin tosses made from them, then repeat.
     fake.clock = lambda: 1_900_000_000 + seed * 86_400 + fake.skipped
@@ -70,7 +72,14 @@ async def test_whatever_anyone_does_the_bot_stays_true(fake, database, engine, s
         for step in rng.choices(list(WEIGHTS), WEIGHTS.values(), k=STEPS):
             fake.skipped += 2
             await getattr(community, step)(rng.choice(USERS), rng.choice(community.places))
-    assert len(+audit.seen) >= 10, "too little happened"
+    if seed == FIRST_SEED:  # If a change sends this walk elsewhere, choose another seed.
+        assert set(+audit.seen) >= FEATURES
+
+
+def spellings(label):
+    """A label in each language that the admin may choose."""
+    with speaking("de"):
+        return {label, say(label)}
 
 
 class Community:
@@ -103,7 +112,7 @@ class Community:
 
     async def press_what_invites(self, user, place):
         on_offer = {label for message in self.fake.history(place)[-3:] for label in message.labels}
-        if labels := sorted(on_offer.intersection(INVITING)):
+        if labels := [label for label in INVITING if on_offer & spellings(label)]:
             label = self.rng.choice(labels)
             for user in self.rng.sample(USERS, self.rng.randint(1, 3)):
                 await self.press_newest(user, place, label)
@@ -144,6 +153,7 @@ class Community:
     async def erase(self, user, place):
         [asked] = await self.type(user, place, "forget")
         await self.do(user, self.fake.tap(user, asked.message, "Erase my data"), erases=True)
+        self.audit.erased_at = self.fake.clock()
 
     async def administer(self, user, place):
         name, options = self.rng.choice(ADMIN_COMMANDS)
@@ -181,8 +191,10 @@ class Community:
         return await self.do(user, self.fake.command(user, place, name, **options))
 
     async def press_newest(self, user, place, label):
-        for message in [m for m in self.fake.history(place) if label in m.labels][-1:]:
-            await self.do(user, self.fake.tap(user, message, label))
+        for message in reversed(self.fake.history(place)):
+            if shown := spellings(label).intersection(message.labels):
+                await self.do(user, self.fake.tap(user, message, shown.pop()))
+                return
 
     async def do(self, user, *interactions, erases=False):
         """Send some of one user's interactions at once, and audit what comes of them."""

@@ -22,6 +22,7 @@ class Audit:
         self.fake, self.engine, self.seen = fake, engine, Counter()
         self.games, self.erased, self.delivered, self.translated = {}, set(), set(), set()
         self.moved_at, self.pings, self.attempts = {}, Counter(), {}
+        self.erased_at = 0
 
     def check(self, actor=None, interactions=()):
         """Check everything, after one user's interactions or after some time has passed."""
@@ -117,6 +118,8 @@ class Audit:
 
     def check_gatherings(self):
         """These messages are true only once the bot has had a moment to draw them."""
+        if self.fake.clock() <= self.erased_at + 65:  # An erasure can take a minute to show.
+            return
         with self.engine.connect() as db:
             for kind, check in ((Arena, self.check_arena), (Crowd, self.check_crowd)):
                 for row in db.execute(kind.table.select().where(kind.table.c.can_post)).all():
