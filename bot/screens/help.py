@@ -35,7 +35,7 @@ def draw_overview() -> Screen:
         "",
         say("To move, tap a square on the pad under the board."),
         say("With a screen reader, press **Describe** there."),
-        say("The computer has four levels, from easy to master, and there are four variants."),
+        say("There are four levels and four variants."),
     )
     return Screen("\n".join(lines), _pages(None))
 

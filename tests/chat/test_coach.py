@@ -5,6 +5,7 @@ import re
 import pytest
 
 from bot.storage.games import GAMES
+from tests.support.payloads import User
 from tests.support.simulated import both_sides
 
 
@@ -74,9 +75,13 @@ async def test_a_game_that_was_lost_from_the_start_says_so(ann):
     assert "No move would have held" in board.text
 
 
-async def test_a_game_without_moves_has_nothing_to_review(ann):
-    await ann.types("start", first="me")
-    assert "nothing to review" in (await ann.taps(await ann.types("resign"), "Review")).text
+async def test_a_game_without_moves_has_nothing_to_review(fake, client):
+    ann, place = User(101), fake.place()
+    await fake.command(ann, place, "start", first="me")
+    board = (await fake.command(ann, place, "resign")).message
+    assert board.button("Review")["disabled"]
+    # On a board that 1.0.0 posted, the button can be pressed.
+    assert "nothing to review" in (await fake.tap(ann, board, "Review")).message.text
 
 
 @pytest.mark.parametrize(
