@@ -47,7 +47,7 @@ pin: $(BIN)/pip
 .venv/has-test: .venv/has-bot
 	@$(INSTALL) --editable ".[test]"
 	@$(INSTALL) --editable ".[browser]" 2>/dev/null || \
-		echo "Playwright could not be installed here, so the tests in a browser are skipped."
+		echo "Playwright could not be installed here, so leave CHROMIUM_BIN unset."
 	@touch $@
 
 .venv/has-lint: .venv/has-test

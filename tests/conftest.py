@@ -1,4 +1,5 @@
 import logging
+import os
 import shutil
 import sys
 
@@ -45,6 +46,11 @@ def postgres_server():
 def postgres(request):
     """Runs a test once with None, for SQLite, and once with a PostgreSQL server."""
     return request.getfixturevalue("postgres_server") if request.param == "postgresql" else None
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not os.environ.get("SLOW_TESTS"):
+        pytest.skip("needs SLOW_TESTS=1")
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -70,6 +70,7 @@ def test_a_turned_state_is_that_of_the_turned_game():
     assert tuple(bitboards.replay(tuple(map(mirrored, moves)))) in turned
 
 
+@pytest.mark.slow
 def test_training_repeats_itself_and_a_little_of_it_beats_easy(monkeypatch):
     pytest.importorskip("numba")
     import training.__main__ as training

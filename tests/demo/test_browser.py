@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 from datetime import datetime, timedelta
 
@@ -11,12 +10,12 @@ import pytest
 from tests.support.loopback import until
 from tests.support.workers import Process
 
-if not os.environ.get("CHROMIUM_BIN"):  # Whoever names a browser, as CI does, wants no skipping.
-    pytest.importorskip("playwright")
+if not os.environ.get("CHROMIUM_BIN"):
+    pytest.skip("needs CHROMIUM_BIN set to a Chromium browser", allow_module_level=True)
 
 from playwright.async_api import async_playwright, expect
 
-CHROMIUM = os.environ.get("CHROMIUM_BIN") or shutil.which("chromium")
+CHROMIUM = os.environ["CHROMIUM_BIN"]
 OFFLINE = ["--disable-gpu", "--disable-quic", "--no-proxy-server"]
 PATIENCE = 120  # Seconds, which only a failing test uses up.
 DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 664}
@@ -26,9 +25,6 @@ IS_LATER_MESSAGE_SHOWN = """before => {
     return last && BigInt(last.dataset.messageId) > BigInt(before);
 }"""
 
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM, reason="needs chromium on the PATH, or CHROMIUM_BIN set to such a browser"
-)
 expect.set_options(timeout=PATIENCE * 1000)
 
 

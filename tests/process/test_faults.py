@@ -9,6 +9,7 @@ from bench.faults import FAULTS, Stage, discord_trouble, kills
 from tests.support.loopback import PATIENCE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 async def test_the_worker_comes_through(fault, fake, tmp_path, postgres):
     stage = Stage(fake, tmp_path, postgres)

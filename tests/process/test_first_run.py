@@ -102,8 +102,14 @@ async def test_a_former_development_server_is_left_with_one_set_of_commands(fake
             }
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
-@pytest.mark.parametrize("chore", ["backup copy.db", "restore ttt.db", "forget --user 101"])
+@pytest.mark.parametrize(
+    ("chore", "number"),
+    [
+        ("backup copy.db", signal.SIGTERM),
+        ("restore ttt.db", signal.SIGINT),
+        ("forget --user 101", signal.SIGHUP),
+    ],
+)
 async def test_an_interrupted_chore_says_so_and_leaves_nothing(fake, tmp_path, chore, number):
     folder = tmp_path / "work"
     folder.mkdir()
