@@ -20,7 +20,7 @@ _TRAP_HORIZON = 4  # Opponent's turns to look ahead: all that are left of a clas
 _STEPS_BETWEEN_PAUSES = 50
 
 T = TypeVar("T")
-Successors = dict[Hashable, list[Hashable]]
+Successors = dict[Hashable, tuple[Hashable, ...]]
 Scores = dict[Hashable, Score]  # Draws are left out.
 Traps = dict[Hashable, float]  # Only draws are in it.
 
@@ -73,28 +73,33 @@ def solve(rules: Rules) -> tuple[Scores, Traps]:
 
 def _explore(rules: Rules) -> tuple[Successors, Scores]:
     """Play out every position, and score those in which somebody has won."""
-    successors: Successors = {rules.position(()): []}
+    successors: Successors = {}
     scores = {}
-    games: list[Moves] = [()]
+    games: list[Moves] = []
+    seen: dict[Hashable, Hashable] = {}
+
+    def reach(moves: Moves) -> Hashable:
+        """Return the one stored copy of a position, which saves memory. Queue it if it is new."""
+        if (position := rules.position(moves)) not in seen:
+            seen[position] = position
+            games.append(moves)
+        return seen[position]
+
+    reach(())
     for moves in _politely(games):
-        position = rules.position(moves)
+        position = reach(moves)
         if (winner := rules.winner(moves)) is not None:
             scores[position] = -WIN if winner == side_to_move(moves) else WIN
-        for square in rules.legal_moves(moves):
-            successor = rules.position((*moves, square))
-            successors[position].append(successor)
-            if successor not in successors:
-                successors[successor] = []
-                games.append((*moves, square))
+        successors[position] = tuple(reach((*moves, each)) for each in rules.legal_moves(moves))
     return successors, scores
 
 
 def _score_backwards(successors: Successors, scores: Scores) -> None:
     """Add to `scores` every position from which one side can force a win."""
-    predecessors = defaultdict(list)
+    predecessors: Successors = defaultdict(tuple)
     for position, following in _politely(successors.items()):
         for successor in following:
-            predecessors[successor].append(position)
+            predecessors[successor] += (position,)
 
     # Breadth first, so the first win found is the quickest and the last loss the slowest.
     hopes = {position: len(following) for position, following in successors.items()}
