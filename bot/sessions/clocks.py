@@ -16,7 +16,7 @@ from bot.storage.deadlines import Shard
 __getattr__ = retired_from(__name__)
 
 SWEEP_SECONDS = 5
-SWEEP_LIMIT = 32  # Few enough that a move does not queue long behind them.
+SWEEP_LIMIT = 64  # Few enough that a move does not queue long behind them.
 
 _OUTAGE_SECONDS = 4 * SWEEP_SECONDS  # A longer silence means that the bot was away.
 _PAUSE_BEFORE_REMINDER = 60  # Whoever has just acted, or been pinged, knows the time.

@@ -18,7 +18,7 @@ from sqlalchemy import (
     tuple_,
 )
 
-from bot.storage.prepared import put, read, send
+from bot.storage.prepared import read, send
 from bot.storage.schema import months
 
 ALL_VARIANTS = ""
@@ -42,7 +42,9 @@ class Score(NamedTuple):
 _ADD = text("""
     INSERT INTO months AS old
         (user_id, scope_id, variant, month, points, wins, games, played_at, is_listed)
-    VALUES (:user_id, :scope_id, :variant, :month, :points, :wins, :games, :played_at, :is_listed)
+    VALUES
+        (:user_id, :scope_id, :variant, :month, :points, :wins, :games, :played_at, :is_listed),
+        (:user_id, :scope_id, :all, :month, :points, :wins, :games, :played_at, :is_listed)
     ON CONFLICT (user_id, scope_id, variant, month) DO UPDATE SET
         points = old.points + excluded.points,
         wins = old.wins + excluded.wins,
@@ -63,8 +65,7 @@ _BEST_FIRST = (months.c.points.desc(), *_TIE_BREAKS)
 
 def add(db: Connection, score: Score) -> None:
     """Add one game's score to its variant's total, and to that of all variants."""
-    for variant in (score.variant, ALL_VARIANTS):
-        put(db, _ADD, **score._replace(variant=variant)._asdict())
+    send(db, _ADD, **score._asdict(), all=ALL_VARIANTS)
 
 
 def find(db: Connection, user_id: int, scope_id: int, variant: str, month: str) -> Score | None:

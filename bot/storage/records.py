@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, select, text
 
 from bot.game import VARIANTS
-from bot.storage.prepared import put
+from bot.storage.prepared import send
 from bot.storage.schema import records
 
 PEOPLE = "people"
@@ -58,7 +58,7 @@ def add(
 ) -> None:
     """Take in one result: W, D or L."""
     won, drawn, lost = (int(result == letter) for letter in "WDL")
-    put(
+    send(
         db,
         _ADD,
         user_id=user_id,
