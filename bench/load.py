@@ -55,7 +55,10 @@ class Load:
     async def start_duel(self, _=None):
         guest = next(self.users)
         [host], board = await self.start(opponent=guest, first="me")
-        await self.fake.tap(guest, board, "Accept")
+        if not board.buttons:  # Flat out, the bot tells some to try again.
+            return await self.start_duel()
+        while "Accept" in board.labels:
+            await self.fake.tap(guest, board, "Accept")
         return [host, guest], board
 
     async def play_out(self, game):

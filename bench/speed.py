@@ -154,9 +154,11 @@ async def throughput(stack, folder):
                 load.times.clear()
                 began, used = time.monotonic(), sum(map(cpu_seconds, pids))
                 await load.busy(load.play_out, duels)
-                rates.append(len(load.times) / (time.monotonic() - began))
+                took = time.monotonic() - began
+                played = sum(len(board.marks) for _, board in duels)  # Refused taps do not count.
+                rates.append(played / took)
                 load.interval = BUSY_CHANNELS / (rates[0] / 2)
-            cost = (sum(map(cpu_seconds, pids)) - used) / len(load.times)
+            cost = (sum(map(cpu_seconds, pids)) - used) / played
             print(
                 f"  {database}, workers: {shards}. {rates[0]:.0f} taps/s. At {rates[1]:.0f}:",
                 f"p99 {quantiles(load.times, n=100)[-1] * 1000:.0f} ms, CPU {cost * 1000:.2f} ms",
