@@ -1,4 +1,4 @@
-"""Puts the real process through faults on the loopback fake. The tests run a short form of each.
+"""Puts the real process through faults on the loopback fake. CI runs a short form of each.
 
     POSTGRES_BIN=/usr/lib/postgresql/15/bin python -m bench.faults [FAULT ...]
 
