@@ -1,6 +1,7 @@
 """Lists what a release offers. `python -m tests.released.listing` prints its public names."""
 
 import ast
+import re
 from pathlib import Path
 
 
@@ -23,7 +24,7 @@ def _members(prefix, nodes):
         elif getattr(node, "name", "_").startswith("_"):
             continue
         elif isinstance(node, ast.ClassDef):
-            yield prefix + node.name + _constructor(node)
+            yield prefix + node.name + _constructor(node, nodes)
             yield from _members(f"{prefix}{node.name}.", node.body)
         elif any(ast.unparse(each) == "property" for each in node.decorator_list):
             yield prefix + node.name
@@ -32,10 +33,19 @@ def _members(prefix, nodes):
             yield f"{kind}{prefix}{node.name}({_parameters(node.args)})"
 
 
-def _constructor(node):
-    fields = [each for each in node.body if isinstance(each, ast.AnnAssign)]
-    if fields and "Protocol" not in map(ast.unparse, node.bases):
-        return f"({', '.join(field.target.id + '=...' * bool(field.value) for field in fields)})"
+def _constructor(node, siblings):
+    bases = list(map(ast.unparse, node.bases))
+    parents = [each for each in siblings if getattr(each, "name", None) in bases]
+    fields = [
+        each.target.id + "=..." * bool(each.value)
+        for owner in (*parents, node)
+        for each in owner.body
+        if isinstance(each, ast.AnnAssign)
+        and not re.search(r"init=False|ClassVar", ast.unparse(each))
+    ]
+    if fields and "Protocol" not in bases:
+        by_keyword = any("kw_only=True" in ast.unparse(each) for each in node.decorator_list)
+        return f"({', '.join(['*'] * by_keyword + fields)})"
     for each in node.body:
         if getattr(each, "name", None) == "__init__":
             return f"({_parameters(each.args).removeprefix('self, ').removeprefix('self')})"
