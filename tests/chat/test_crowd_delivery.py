@@ -110,3 +110,13 @@ async def test_a_killed_worker_loses_no_vote(fake, tmp_path, database_url, datab
         await client.sweep()
     assert crosses(board) == {"C3"}
     assert board.free_squares
+
+
+async def test_an_idle_crowd_that_gives_way_to_a_new_one_is_shown_as_over(fake, client):
+    old = (await fake.command(ANN, place := fake.place(), "crowd")).message
+    await client.restart(after=11 * MINUTE)
+    await client.sweep()
+    assert old.free_squares
+    assert (await fake.command(BOB, place, "crowd")).message.free_squares
+    await client.wait(2)
+    assert not old.free_squares

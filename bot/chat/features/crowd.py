@@ -50,7 +50,10 @@ async def start(
     variant: str | None = None,
     seconds: app_commands.Range[int, LEAST_SECONDS, MOST_SECONDS] | None = None,
 ) -> None:
+    former = await responder.run(interaction, crowds.open_here)
     poll = await responder.run(interaction, crowds.start, level, variant, seconds)
+    if former:  # It was idle and has given way, which its board must show.
+        responder.tender.tend_soon(partial(_tend, responder), former.id)
     responder.thinker.warm_up(poll.game)
     if not await _post(responder, interaction, poll):
         await responder.run(interaction, crowds.end_early, poll.crowd.id, is_admin=True)
